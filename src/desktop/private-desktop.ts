@@ -1,0 +1,152 @@
+import { type ChildProcess, type StdioOptions, spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import which from "which";
+import { DeskhandError } from "../errors";
+
+export interface DesktopOptions {
+  width?: number;
+  height?: number;
+  /** With false, the desktop has neither a session bus nor an accessibility bus. */
+  accessibility?: boolean;
+  /** A command to run in place of openbox. The caller waits for it to manage the screen. */
+  windowManager?: string[];
+}
+
+/** Each program that a private desktop runs, with the Debian package that has it. */
+export const DESKTOP_PROGRAMS = { Xvfb: "xvfb", openbox: "openbox", "dbus-daemon": "dbus" } as const;
+
+const START_TIMEOUT_MS = 20_000;
+const EXIT_GRACE_MS = 2_000;
+
+/**
+ * Runs a program in a process group of its own, and ends that group when descriptor 3 closes. So nothing outlives
+ * the desktop's owner, even one that is killed. The program's words stay arguments and are never read as a script.
+ */
+const TETHER = '(trap "" TERM; read _ <&3; kill -TERM 0; kill -CONT 0) >/dev/null 2>&1 & exec "$@" 3<&-';
+
+/** An X11 desktop that nobody sees: Xvfb, a window manager, a session bus, an accessibility bus and a home folder. */
+export class PrivateDesktop implements AsyncDisposable {
+  /** The environment that puts a program on this desktop. Nothing in it points at the person's own. */
+  readonly env: NodeJS.ProcessEnv;
+  /** A scratch folder that is the desktop's HOME, removed with it. */
+  readonly home: string;
+  private readonly children: ChildProcess[] = [];
+
+  private constructor(private readonly folder: string) {
+    this.home = join(folder, "home");
+    this.env = {
+      PATH: process.env.PATH,
+      LANG: "C.UTF-8",
+      HOME: this.home,
+      XDG_RUNTIME_DIR: join(folder, "run"),
+      XAUTHORITY: join(folder, "Xauthority"),
+      DESKHAND_HOME: join(folder, "state"),
+      XDG_SESSION_TYPE: "x11",
+      QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1",
+      ACCESSIBILITY_ENABLED: "1",
+      GSK_RENDERER: "cairo",
+      GTK_USE_PORTAL: "0",
+      GIO_USE_VFS: "local",
+      SAL_USE_VCLPLUGIN: "gtk3",
+    };
+  }
+
+  static async start(options: DesktopOptions = {}): Promise<PrivateDesktop> {
+    const missing = Object.entries(DESKTOP_PROGRAMS).filter(([name]) => !which.sync(name, { nothrow: true }));
+    if (missing.length > 0) {
+      throw new DeskhandError(
+        "no_desktop",
+        `A private desktop needs ${missing.map(([name]) => name).join(", ")}. On Debian and Ubuntu, run: sudo apt-get install ${missing.map(([, name]) => name).join(" ")}`,
+      );
+    }
+    const desktop = new PrivateDesktop(await mkdtemp(join(tmpdir(), "deskhand-")));
+    try {
+      await desktop.boot(options);
+      return desktop;
+    } catch (error) {
+      await desktop.close();
+      throw error;
+    }
+  }
+
+  /** Starts a program on this desktop. It ends with the desktop at the latest. */
+  spawn(command: string[], options: { env?: NodeJS.ProcessEnv; stdio?: "ignore" | "pipe" } = {}): ChildProcess {
+    const { env, stdio = "ignore" } = options;
+    const streams: StdioOptions = [stdio, stdio, "ignore", "pipe"];
+    const child = spawn("/bin/sh", ["-c", TETHER, "sh", ...command], {
+      env: { ...this.env, ...env },
+      cwd: this.home,
+      detached: true,
+      stdio: streams,
+    });
+    this.children.push(child);
+    return child;
+  }
+
+  async close(): Promise<void> {
+    for (const child of this.children.splice(0).reverse()) {
+      const running = child.exitCode === null && child.signalCode === null;
+      const exited = running && once(child, "exit", { signal: AbortSignal.timeout(EXIT_GRACE_MS) });
+      for (const stream of child.stdio) stream?.destroy();
+      if (exited) await exited.catch(() => child.kill("SIGKILL"));
+    }
+    await rm(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  private async boot({
+    width = 1920,
+    height = 1080,
+    accessibility = true,
+    windowManager,
+  }: DesktopOptions): Promise<void> {
+    const authority = join(this.folder, "Xauthority");
+    await mkdir(this.home);
+    await mkdir(join(this.folder, "run"), { mode: 0o700 });
+    await writeFile(authority, authorityEntry(), { mode: 0o600 });
+    const screen = ["-screen", "0", `${width}x${height}x24`];
+    const server = ["Xvfb", "-displayfd", "1", "-auth", authority, "-nolisten", "tcp", "-noreset", ...screen];
+    this.env.DISPLAY = `:${await this.firstLine(server)}`;
+    if (accessibility) await this.startBus();
+    if (windowManager) this.spawn(windowManager);
+    else await this.firstLine(["openbox", "--sm-disable", "--startup", "echo ready"]);
+  }
+
+  /** The session bus starts the accessibility bus, and that the registry, when the first app asks for them. */
+  private async startBus(): Promise<void> {
+    if (!existsSync("/usr/share/dbus-1/services/org.a11y.Bus.service")) {
+      throw new DeskhandError(
+        "permission_missing",
+        "A private desktop needs the accessibility bus. On Debian and Ubuntu, run: sudo apt-get install at-spi2-core",
+      );
+    }
+    const address = `--address=unix:path=${join(this.folder, "run", "bus")}`;
+    const bus = ["dbus-daemon", "--session", "--nofork", "--nosyslog", address, "--print-address"];
+    this.env.DBUS_SESSION_BUS_ADDRESS = await this.firstLine(bus);
+  }
+
+  /** Starts a server, and waits for the line that it prints when it is ready. */
+  private async firstLine(command: string[]): Promise<string> {
+    const child = this.spawn(command, { stdio: "pipe" });
+    const input = child.stdout as Readable;
+    for await (const line of createInterface({ input, signal: AbortSignal.timeout(START_TIMEOUT_MS) })) return line;
+    throw new DeskhandError("no_desktop", `${command[0]} did not start. Run it by hand to see why.`);
+  }
+}
+
+/** An Xauthority record with a fresh cookie for any display, so that other users cannot connect. */
+function authorityEntry(): Buffer {
+  const FAMILY_WILD = Buffer.from([0xff, 0xff]);
+  const fields = [Buffer.alloc(0), Buffer.alloc(0), Buffer.from("MIT-MAGIC-COOKIE-1"), randomBytes(16)];
+  return Buffer.concat([FAMILY_WILD, ...fields.flatMap((field) => [Buffer.from([0, field.length]), field])]);
+}

@@ -1,0 +1,15 @@
+/** Input past these is refused at once with `too_large`. */
+export const LIMITS = {
+  steps: 200,
+  textBytes: 1_000_000,
+  waitMs: 300_000,
+  messageBytes: 32_000_000,
+  queuedCalls: 256,
+  clients: 64,
+} as const;
+
+/** Copilot writes a longer result to disk and hands the model a path instead. */
+export const RESULT_BYTES = 8_000;
+
+/** VS Code silently shrinks an image whose sides both pass 768 px, and points taken from it then miss. */
+export const IMAGE_LIMITS = { shortSide: 768, longSide: 1_568, bytes: 750_000 } as const;

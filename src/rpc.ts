@@ -1,0 +1,100 @@
+import { type Readable, Transform, type Writable } from "node:stream";
+import {
+  type CancellationToken,
+  CancellationTokenSource,
+  createMessageConnection,
+  type MessageConnection,
+  ResponseError,
+} from "vscode-jsonrpc/node";
+import { DeskhandError, type ErrorCode } from "./errors";
+import { LIMITS } from "./limits";
+
+const CODED_ERROR = 1;
+
+/** JSON-RPC between two Deskhand processes, carrying coded errors and abort signals across. */
+export class Rpc {
+  private readonly connection: MessageConnection;
+  /** Resolves when the other side has gone. */
+  readonly closed: Promise<void>;
+
+  constructor(
+    input: Readable,
+    private readonly output: Writable,
+    /** What a request fails with when the other side goes away before it answers. */
+    private readonly lost: string,
+  ) {
+    let pending = 0;
+    const metered = new Transform({
+      transform(chunk: Buffer, _encoding, done): void {
+        // The framing library buffers without a bound. JSON never holds a raw line break, so one marks a new header.
+        const header = chunk.lastIndexOf("\n");
+        pending = header < 0 ? pending + chunk.length : chunk.length - header;
+        if (pending > LIMITS.messageBytes) input.destroy();
+        done(null, chunk);
+      },
+    });
+    this.connection = createMessageConnection(input.pipe(metered), output);
+    input.on("error", () => input.destroy());
+    output.on("error", () => input.destroy());
+    this.connection.onError(() => input.destroy());
+    this.closed = new Promise((resolve) => input.once("close", () => resolve()));
+    void this.closed.then(() => this.connection.dispose());
+    this.connection.listen();
+  }
+
+  /** An abort asks the other side to stop; the request still ends with that side's answer. */
+  async request<Result>(method: string, params: object, signal?: AbortSignal): Promise<Result> {
+    signal?.throwIfAborted();
+    const source = new CancellationTokenSource();
+    const cancel = (): void => source.cancel();
+    signal?.addEventListener("abort", cancel);
+    try {
+      return await this.connection.sendRequest<Result>(method, params, source.token);
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (error instanceof ResponseError && error.code === CODED_ERROR) {
+        throw new DeskhandError(error.data as ErrorCode, error.message);
+      }
+      throw new DeskhandError("internal", this.lost);
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+    }
+  }
+
+  serve(handler: (method: string, params: unknown, signal: AbortSignal) => unknown): void {
+    const running = new Set<() => void>();
+    void this.closed.then(() => {
+      for (const abort of running) abort();
+    });
+    this.connection.onRequest(async (method: string, params: unknown, token: CancellationToken) => {
+      const controller = new AbortController();
+      const abort = (): void =>
+        controller.abort(new DeskhandError("cancelled", "The call was cancelled. Observe the app to see its state."));
+      running.add(abort);
+      if (token.isCancellationRequested) abort();
+      else token.onCancellationRequested(abort);
+      try {
+        return await handler(method, params, controller.signal);
+      } catch (error) {
+        const { code, message } = DeskhandError.from(error);
+        return new ResponseError(CODED_ERROR, message, code);
+      } finally {
+        running.delete(abort);
+      }
+    });
+  }
+
+  notify(method: string, params: object): void {
+    if (!this.output.writable) return;
+    // A failed write closes the connection, and `closed` reports that.
+    (async () => this.connection.sendNotification(method, params))().catch(() => {});
+  }
+
+  listen<Params>(method: string, handler: (params: Params) => void): void {
+    this.connection.onNotification(method, handler);
+  }
+
+  end(): void {
+    this.output.end();
+  }
+}

@@ -1,0 +1,133 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, openSync } from "node:fs";
+import { connect, type Socket } from "node:net";
+import { join } from "node:path";
+import { Mutex } from "async-mutex";
+import { DeskhandError } from "../../errors";
+import { LIMITS } from "../../limits";
+import { Rpc } from "../../rpc";
+import { ownSocket, socketsToTry } from "./presence";
+import {
+  failure,
+  type Identity,
+  type Notifications,
+  PROTOCOL_VERSION,
+  type Requests,
+  type ToolResult,
+} from "./protocol";
+
+export interface ClientOptions extends Identity {
+  /** The folder that holds `service.js`. */
+  dist: string;
+  /** Chooses the desktop and the state folder. */
+  env: NodeJS.ProcessEnv;
+  on?: { [Name in keyof Notifications]?: (params: Notifications[Name]) => void } & { disconnect?: () => void };
+}
+
+/** Room in a message for what the protocol wraps around the arguments. */
+const ENVELOPE_BYTES = 1_000;
+const LOST = "The Deskhand service ended during the call, so its effect is unknown. Observe the app, then go on.";
+
+/** A connection to the desktop's service. It starts the service on first need, and again if that has ended. */
+export class ServiceClient {
+  private link?: { rpc: Rpc; path: string };
+  private readonly linking = new Mutex();
+
+  constructor(private readonly options: ClientOptions) {}
+
+  /** Runs a tool. Every failure is a result, never an exception. */
+  async call(tool: string, args: unknown, signal?: AbortSignal): Promise<ToolResult> {
+    try {
+      if (Buffer.byteLength(JSON.stringify(args) ?? "") > LIMITS.messageBytes - ENVELOPE_BYTES) {
+        throw new DeskhandError("too_large", "A message holds at most 32 MB. Split the work into several calls.");
+      }
+      return await this.request("call", { tool, args }, signal);
+    } catch (error) {
+      const cancelled = new DeskhandError("cancelled", "The call was cancelled. Observe the app to see its state.");
+      return failure(signal?.aborted ? cancelled : DeskhandError.from(error));
+    }
+  }
+
+  async request<Method extends Exclude<keyof Requests, "hello">>(
+    method: Method,
+    params: Requests[Method]["params"],
+    signal?: AbortSignal,
+  ): Promise<Requests[Method]["result"]> {
+    const rpc = await this.linking.runExclusive(async () => (await this.join()) ?? (await this.start()));
+    return rpc.request(method, params, signal);
+  }
+
+  /** Connects if the service is already running, and starts nothing. */
+  async attach(): Promise<boolean> {
+    return (await this.linking.runExclusive(() => this.join())) !== undefined;
+  }
+
+  async close(): Promise<void> {
+    await this.linking.waitForUnlock();
+    const rpc = this.link?.rpc;
+    rpc?.end();
+    await rpc?.closed;
+  }
+
+  private async join(): Promise<Rpc | undefined> {
+    for (const path of socketsToTry(this.options.env)) {
+      if (this.link?.path === path) return this.link.rpc;
+      const socket = await dial(path);
+      if (socket) return this.greet(socket, path);
+    }
+    return undefined;
+  }
+
+  private async greet(socket: Socket, path: string): Promise<Rpc> {
+    const { name, access, session, editor, on } = this.options;
+    const rpc = new Rpc(socket, socket, LOST);
+    if (on?.state) rpc.listen("state", on.state);
+    if (on?.preview) rpc.listen("preview", on.preview);
+    try {
+      await rpc.request("hello", { protocol: PROTOCOL_VERSION, name, access, session, editor });
+    } catch (error) {
+      rpc.end();
+      throw error;
+    }
+    this.link?.rpc.end();
+    this.link = { rpc, path };
+    void rpc.closed.then(() => {
+      if (this.link?.rpc !== rpc) return;
+      this.link = undefined;
+      on?.disconnect?.();
+    });
+    return rpc;
+  }
+
+  private async start(): Promise<Rpc> {
+    const { dist, env } = this.options;
+    const logFile = `${ownSocket(env)}.log`;
+    const log = openSync(logFile, "w", 0o600);
+    const child = spawn(process.execPath, [join(dist, "service.js")], {
+      // Inside an editor, the executable is Electron.
+      env: { ...env, ELECTRON_RUN_AS_NODE: "1" },
+      detached: true,
+      stdio: ["ignore", "pipe", log],
+    });
+    closeSync(log);
+    // The service prints a line once it listens, or ends because another one won the race.
+    await Promise.race([child.stdout && once(child.stdout, "data"), once(child, "exit")]);
+    child.stdout?.destroy();
+    child.unref();
+    const rpc = await this.join();
+    if (rpc) return rpc;
+    throw new DeskhandError("internal", `The Deskhand service did not start. The cause is in ${logFile}.`);
+  }
+}
+
+/** The socket at `path`, if something listens there. */
+export async function dial(path: string): Promise<Socket | undefined> {
+  const socket = connect(path);
+  try {
+    await once(socket, "connect");
+    return socket;
+  } catch {
+    return undefined;
+  }
+}

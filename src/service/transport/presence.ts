@@ -1,0 +1,64 @@
+import { readdirSync, rmSync, watch, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { runFolder, shortHash } from "../../state/paths";
+
+const NO_DISPLAY = "none.sock";
+
+/** The socket of the service for the desktop that `env` names. */
+export function ownSocket(env: NodeJS.ProcessEnv): string {
+  // ":0" and ":0.0" are one desktop.
+  const display = env.DISPLAY?.replace(/\.\d+$/, "") || env.WAYLAND_DISPLAY;
+  return join(runFolder(env), display ? `${shortHash(display)}.sock` : NO_DISPLAY);
+}
+
+/** Many MCP hosts strip DISPLAY. Such a client first tries the one desktop's service, if there is just one. */
+export function socketsToTry(env: NodeJS.ProcessEnv): string[] {
+  const own = ownSocket(env);
+  if (basename(own) !== NO_DISPLAY) return [own];
+  const folder = runFolder(env);
+  const others = readdirSync(folder).filter((name) => name.endsWith(".sock") && name !== NO_DISPLAY);
+  return [...(others.length === 1 ? others.map((name) => join(folder, name)) : []), own];
+}
+
+/**
+ * Marks this process as an editor on the desktop, without starting anything. A service that another client starts
+ * waits for marked editors to attach before it serves a call. `onService` runs when a service may have started.
+ */
+export function announceEditor(env: NodeJS.ProcessEnv, onService: () => void): { dispose(): void } {
+  const socket = ownSocket(env);
+  const marker = `${socket}.editor.${process.pid}`;
+  writeFileSync(marker, "");
+  const watcher = watch(runFolder(env), { persistent: false }, (_event, name) => {
+    if (name === basename(readyFile(socket))) onService();
+  });
+  watcher.on("error", () => watcher.close());
+  return {
+    dispose(): void {
+      watcher.close();
+      rmSync(marker, { force: true });
+    },
+  };
+}
+
+/** Written once the socket accepts connections; the socket's own file appears a moment too early. */
+export function readyFile(socket: string): string {
+  return `${socket}.pid`;
+}
+
+/** The process ids of the editors that are marked and still run. Marks of dead ones are removed. */
+export function announcedEditors(env: NodeJS.ProcessEnv): number[] {
+  const folder = runFolder(env);
+  const prefix = `${basename(ownSocket(env))}.editor.`;
+  return readdirSync(folder)
+    .filter((name) => name.startsWith(prefix))
+    .flatMap((name) => {
+      const pid = Number(name.slice(prefix.length));
+      try {
+        process.kill(pid, 0);
+        return [pid];
+      } catch {
+        rmSync(join(folder, name), { force: true });
+        return [];
+      }
+    });
+}

@@ -1,0 +1,18 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    allowOnly: false,
+    // Desktops and editors are heavy, and two at once on a small machine starve each other.
+    fileParallelism: false,
+    projects: [
+      { test: { name: "unit", include: ["test/unit/**/*.test.ts"] } },
+      {
+        test: { name: "desktop", include: ["test/desktop/**/*.test.ts"], testTimeout: 60_000, hookTimeout: 120_000 },
+      },
+      {
+        test: { name: "editor", include: ["test/editor/**/*.test.ts"], testTimeout: 120_000, hookTimeout: 300_000 },
+      },
+    ],
+  },
+});
