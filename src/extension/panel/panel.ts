@@ -1,0 +1,100 @@
+import * as vscode from "vscode";
+import type { FromPanel, ToPanel } from "../messages";
+import { reportFailure } from "../report-failure";
+import type { ServiceLink } from "../service-link";
+import { pickApp } from "./app-picker";
+import { loadPage } from "./page";
+
+export const PANEL_ID = "deskhand.panel";
+
+/** The editor's end of the panel: it sends the page its state, and carries out what the person does there. */
+export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
+  private readonly visibility = new vscode.EventEmitter<void>();
+  readonly onVisibility = this.visibility.event;
+  private readonly subscriptions: vscode.Disposable[];
+  private view?: vscode.WebviewView;
+  /** Whether a page has said `ready`. The editor discards the page of a hidden view, and the next one says it again. */
+  private ready = false;
+  private watching = false;
+
+  constructor(
+    private readonly extension: vscode.Uri,
+    private readonly link: ServiceLink,
+  ) {
+    this.subscriptions = [
+      vscode.window.registerWebviewViewProvider(PANEL_ID, this),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.update()),
+      link.onState(() => this.update()),
+      link.onPreview((preview) => this.post({ type: "preview", preview })),
+      this.visibility,
+    ];
+  }
+
+  get visible(): boolean {
+    return this.view?.visible ?? false;
+  }
+
+  resolveWebviewView(view: vscode.WebviewView): void {
+    this.view = view;
+    view.webview.onDidReceiveMessage((message: FromPanel) => reportFailure(this.handle(message)));
+    view.onDidChangeVisibility(() => this.followVisibility());
+    view.onDidDispose(() => {
+      this.view = undefined;
+      this.followVisibility();
+    });
+    loadPage(view.webview, this.extension);
+  }
+
+  dispose(): void {
+    for (const subscription of this.subscriptions) subscription.dispose();
+  }
+
+  private async handle(message: FromPanel): Promise<unknown> {
+    const { client } = this.link;
+    switch (message.type) {
+      case "ready":
+        // A new page has no picture, and the service sends an unchanged one only when a watch begins.
+        this.ready = false;
+        this.watchPreview();
+        this.ready = true;
+        return this.update();
+      case "hold":
+        return client.request("hold", { hold: message.hold });
+      case "answer":
+        return client.request("answer", { prompt: message.prompt, answer: message.answer });
+      case "startService":
+        // Any request starts the service, and the visible panel is about to make this one.
+        return client.request("watchPreview", { on: true });
+      case "addApp":
+        return pickApp(this.link, message.standing);
+      case "removeApp":
+        return client.request("setStanding", { app: message.app, standing: "ask" });
+    }
+  }
+
+  private followVisibility(): void {
+    this.update();
+    this.visibility.fire();
+  }
+
+  private update(): void {
+    const { state } = this.link;
+    const waiting = state.service?.prompts.length ?? 0;
+    if (this.view) this.view.badge = { value: waiting, tooltip: waiting ? "Deskhand needs permission" : "" };
+    this.post({ type: "state", state, trusted: vscode.workspace.isTrusted });
+    this.watchPreview();
+  }
+
+  private watchPreview(): void {
+    const attached = this.link.state.service !== undefined;
+    const on = attached && this.ready && this.visible;
+    if (on === this.watching) return;
+    this.watching = on;
+    // This fails only when the service ends, and the state then says so.
+    if (attached) this.link.client.request("watchPreview", { on }).catch(() => {});
+  }
+
+  private post(message: ToPanel): void {
+    if (this.ready && this.visible) void this.view?.webview.postMessage(message);
+  }
+}

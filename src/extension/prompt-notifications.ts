@@ -1,0 +1,34 @@
+import * as vscode from "vscode";
+import type { Prompt } from "../service/transport/protocol";
+import type { Panel } from "./panel/panel";
+import { plainText } from "./plain-text";
+import { reportFailure } from "./report-failure";
+import type { ServiceLink } from "./service-link";
+
+/** Brings each prompt to a person who cannot see the panel. A notification, unlike a dialog, takes no focus. */
+export function notifyOfPrompts(link: ServiceLink, panel: Panel): vscode.Disposable {
+  // An extension cannot withdraw a notification, and the next service counts its prompts from the start again.
+  // So a click counts only while this very object is still the open prompt of its id.
+  const open = new Map<number, Prompt>();
+
+  async function ask(prompt: Prompt): Promise<void> {
+    open.set(prompt.id, prompt);
+    const buttons = prompt.choices.map(({ answer, label }) => ({ answer, title: label }));
+    const choice = await vscode.window.showWarningMessage(plainText(`${prompt.question} ${prompt.detail}`), ...buttons);
+    if (!choice) return;
+    if (open.get(prompt.id) === prompt) {
+      await link.client.request("answer", { prompt: prompt.id, answer: choice.answer });
+    } else {
+      void vscode.window.showInformationMessage("Deskhand: that question is no longer open, so nothing changed.");
+    }
+  }
+
+  function update(): void {
+    const prompts = link.state.service?.prompts ?? [];
+    for (const id of open.keys()) if (!prompts.some((prompt) => prompt.id === id)) open.delete(id);
+    if (panel.visible) return;
+    for (const prompt of prompts) if (!open.has(prompt.id)) void reportFailure(ask(prompt));
+  }
+
+  return vscode.Disposable.from(link.onState(update), panel.onVisibility(update));
+}

@@ -1,0 +1,46 @@
+import * as vscode from "vscode";
+import type { DeskState } from "./messages";
+import { plainText } from "./plain-text";
+import type { ServiceLink } from "./service-link";
+
+const LONGEST_NAME = 30;
+
+interface Look {
+  icon: string;
+  label: string;
+  background?: "statusBarItem.warningBackground" | "statusBarItem.errorBackground";
+}
+
+export function showStatusBar(link: ServiceLink): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right, 100);
+  item.name = "Deskhand";
+  item.command = "deskhand.showPanel";
+  item.tooltip = "Show the Deskhand panel";
+  const render = (state: DeskState): void => {
+    const { icon, label, background } = lookOf(state);
+    item.text = `$(${icon}) Deskhand: ${label}`;
+    item.accessibilityInformation = { label: `Deskhand: ${label}`, role: "button" };
+    item.backgroundColor = background && new vscode.ThemeColor(background);
+  };
+  render(link.state);
+  item.show();
+  return vscode.Disposable.from(link.onState(render), item);
+}
+
+function lookOf({ phase, service, problem }: DeskState): Look {
+  if (problem) return { icon: "error", label: "unavailable", background: "statusBarItem.errorBackground" };
+  switch (phase) {
+    case "idle":
+      return { icon: "device-desktop", label: "idle" };
+    case "acting": {
+      const name = [...(service?.acting?.name ?? "")].slice(0, LONGEST_NAME).join("");
+      return { icon: "loading~spin", label: `acting on ${plainText(name)}` };
+    }
+    case "asking":
+      return { icon: "shield", label: "needs permission", background: "statusBarItem.warningBackground" };
+    case "paused":
+      return { icon: "debug-pause", label: "paused", background: "statusBarItem.warningBackground" };
+    case "stopped":
+      return { icon: "debug-stop", label: "stopped", background: "statusBarItem.errorBackground" };
+  }
+}

@@ -1,0 +1,52 @@
+import * as vscode from "vscode";
+
+/** What the bridge needs to find this desktop. Some hosts write a definition to disk, so none may be a secret. */
+const DESKTOP_VARIABLES = [
+  "DISPLAY",
+  "WAYLAND_DISPLAY",
+  "XAUTHORITY",
+  "DBUS_SESSION_BUS_ADDRESS",
+  "XDG_RUNTIME_DIR",
+  "XDG_DATA_HOME",
+  "DESKHAND_HOME",
+];
+
+/** Offers `deskhand mcp` to the editor's own MCP client. */
+export class McpServerProvider implements vscode.McpServerDefinitionProvider, vscode.Disposable {
+  private readonly changes = new vscode.EventEmitter<void>();
+  readonly onDidChangeMcpServerDefinitions = this.changes.event;
+  private readonly registration: vscode.Disposable;
+  private offered = false;
+
+  constructor(private readonly context: vscode.ExtensionContext) {
+    // Registered even while it offers nothing, so that the editor drops a definition cached from an earlier run.
+    this.registration = vscode.lm.registerMcpServerDefinitionProvider("deskhand", this);
+  }
+
+  /** Offers the server until the result is disposed. */
+  offer(): vscode.Disposable {
+    const set = (offered: boolean): void => {
+      this.offered = offered;
+      this.changes.fire();
+    };
+    set(true);
+    return new vscode.Disposable(() => set(false));
+  }
+
+  provideMcpServerDefinitions(): vscode.McpServerDefinition[] {
+    if (!this.offered) return [];
+    const env: Record<string, string> = { ELECTRON_RUN_AS_NODE: "1" };
+    for (const name of DESKTOP_VARIABLES) {
+      const value = process.env[name];
+      if (value) env[name] = value;
+    }
+    const args = [this.context.asAbsolutePath("dist/cli.js"), "mcp"];
+    const { version } = this.context.extension.packageJSON;
+    return [new vscode.McpStdioServerDefinition("Deskhand", process.execPath, args, env, version)];
+  }
+
+  dispose(): void {
+    this.registration.dispose();
+    this.changes.dispose();
+  }
+}

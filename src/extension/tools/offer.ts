@@ -1,0 +1,42 @@
+import * as vscode from "vscode";
+import type { ServiceClient } from "../../service/transport/client";
+import { registerLanguageModelTools, toolsCanReturnImages } from "./language-model-tools";
+import { McpServerProvider } from "./mcp-server";
+
+const SETTING = "deskhand.toolInterface";
+/** The `when` clause of every language model tool in the manifest. */
+const CONTEXT_KEY = "deskhand.languageModelTools";
+
+type ToolInterface = "languageModelTools" | "mcp" | "none";
+
+/** Keeps the tools offered in exactly one way; with two, the model would see each tool twice. */
+export function offerTools(context: vscode.ExtensionContext, client: ServiceClient): vscode.Disposable {
+  const mcp = new McpServerProvider(context);
+  let current: ToolInterface | undefined;
+  let offer: vscode.Disposable | undefined;
+
+  function update(): void {
+    const wanted = chooseInterface();
+    if (wanted === current) return;
+    current = wanted;
+    // The key only hides tools from the model. Other extensions can call them for as long as they are registered.
+    offer?.dispose();
+    offer = wanted === "languageModelTools" ? registerLanguageModelTools(client) : undefined;
+    void vscode.commands.executeCommand("setContext", CONTEXT_KEY, wanted === "languageModelTools");
+    if (wanted === "mcp") offer = mcp.offer();
+  }
+
+  update();
+  return vscode.Disposable.from(
+    vscode.workspace.onDidChangeConfiguration(update),
+    vscode.workspace.onDidGrantWorkspaceTrust(update),
+    new vscode.Disposable(() => offer?.dispose()),
+    mcp,
+  );
+}
+
+function chooseInterface(): ToolInterface {
+  if (!vscode.workspace.isTrusted) return "none";
+  const prefersMcp = vscode.workspace.getConfiguration().get(SETTING) === "mcp";
+  return prefersMcp || !toolsCanReturnImages ? "mcp" : "languageModelTools";
+}

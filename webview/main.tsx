@@ -1,0 +1,45 @@
+import "./elements";
+import "./panel.css";
+import { type JSX, render } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { ToPanel } from "../src/extension/messages";
+import type { Preview } from "../src/service/transport/protocol";
+import { Apps } from "./apps";
+import { listen } from "./host";
+import { Notice } from "./notice";
+import { PromptCard } from "./prompt-card";
+import { Status } from "./status";
+import { TargetPreview } from "./target-preview";
+
+function Panel(): JSX.Element | null {
+  const [latest, setLatest] = useState<Extract<ToPanel, { type: "state" }>>();
+  const [preview, setPreview] = useState<Preview>({});
+  useEffect(
+    () =>
+      listen((message) => {
+        if (message.type === "preview") return setPreview(message.preview);
+        setLatest(message);
+        if (!message.state.service) setPreview({});
+      }),
+    [],
+  );
+  if (!latest) return null;
+
+  const { service, problem } = latest.state;
+  const [prompt, ...later] = service?.prompts ?? [];
+  return (
+    <main>
+      <Status state={latest.state} />
+      {prompt && <PromptCard key={prompt.id} prompt={prompt} waiting={later.length} />}
+      {problem && <Notice severity="error" text={problem} />}
+      {service?.policyError && <Notice severity="error" text={service.policyError} />}
+      {!latest.trusted && (
+        <Notice severity="warning" text="This workspace is not trusted, so its agent has no Deskhand tools." />
+      )}
+      <TargetPreview preview={preview} />
+      <Apps service={service} />
+    </main>
+  );
+}
+
+render(<Panel />, document.body);

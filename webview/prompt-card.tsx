@@ -1,0 +1,28 @@
+import type { JSX } from "preact";
+import type { Prompt } from "../src/service/transport/protocol";
+import { send } from "./host";
+
+/** The oldest open prompt. `waiting` counts those behind it. */
+export function PromptCard({ prompt, waiting }: { prompt: Prompt; waiting: number }): JSX.Element {
+  return (
+    <section class="prompt" aria-label="Permission request">
+      <div role="alert">
+        <h2>{prompt.question}</h2>
+        <p class="muted">{prompt.detail}</p>
+      </div>
+      <div class="buttons">
+        {prompt.choices.map(({ answer, label }, index) => (
+          <vscode-button
+            key={answer}
+            block
+            secondary={index > 0}
+            onClick={() => send({ type: "answer", prompt: prompt.id, answer })}
+          >
+            {label}
+          </vscode-button>
+        ))}
+      </div>
+      {waiting > 0 && <p class="muted">{waiting} more waiting</p>}
+    </section>
+  );
+}
