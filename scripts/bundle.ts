@@ -1,0 +1,48 @@
+import { mkdir } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { type BuildOptions, build } from "esbuild";
+import writeFileAtomic from "write-file-atomic";
+import { ROOT } from "./run";
+
+const PROCESSES: BuildOptions = {
+  entryPoints: {
+    cli: "src/cli/main.ts",
+    service: "src/service/main.ts",
+    driver: "src/driver/main.ts",
+    extension: "src/extension/main.ts",
+  },
+  outdir: "dist",
+  platform: "node",
+  format: "cjs",
+  target: "node20",
+  external: ["koffi", "sharp", "vscode"],
+};
+
+const PANEL: BuildOptions = {
+  entryPoints: {
+    main: "webview/main.tsx",
+    // The icon component links this sheet into its own shadow root, so it stays a file of its own.
+    codicon: "@vscode/codicons/dist/codicon.css",
+  },
+  outdir: "dist/webview",
+  target: "es2022",
+  minify: true,
+  loader: { ".ttf": "file" },
+};
+
+/** Writes `dist`, and returns the paths of the files that went into it. */
+export async function bundle(): Promise<string[]> {
+  const shared = { absWorkingDir: ROOT, bundle: true, write: false, metafile: true, logLevel: "warning" } as const;
+  const results = await Promise.all([PROCESSES, PANEL].map((options) => build({ ...options, ...shared })));
+  // The sources are ES modules, but every editor host can load CommonJS.
+  await replace(join(ROOT, "dist/package.json"), '{ "type": "commonjs" }\n');
+  await Promise.all(results.flatMap(({ outputFiles }) => outputFiles.map((file) => replace(file.path, file.contents))));
+  return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+}
+
+/** A running client may start the service at any moment, and must never load half a file. */
+async function replace(path: string, contents: string | Uint8Array): Promise<void> {
+  const data = Buffer.from(contents);
+  await mkdir(dirname(path), { recursive: true });
+  await writeFileAtomic(path, data, { fsync: false, mode: data.subarray(0, 2).toString() === "#!" ? 0o755 : 0o644 });
+}

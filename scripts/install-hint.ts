@@ -1,0 +1,4 @@
+import { quote } from "shlex";
+import { VSIX } from "./packaging/vsix-path";
+
+console.log(`\nTo install the extension in VS Code, run:\n\n  code --install-extension ${quote(VSIX)}\n`);

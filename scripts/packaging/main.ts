@@ -1,0 +1,43 @@
+import { cpSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { createVSIX } from "@vscode/vsce";
+import { lock } from "proper-lockfile";
+import manifest from "../../package.json";
+import { bundle } from "../bundle";
+import { ROOT } from "../run";
+import { installNativeModules, SHIPPED_DEPENDENCIES } from "./native-modules";
+import { thirdPartyNotices } from "./notices";
+import { TARGET, VSIX } from "./vsix-path";
+
+const SHIPPED = ["dist", "media", "LICENSE", "README.md", "CHANGELOG.md", ".vscodeignore"];
+const stage = join(ROOT, ".cache", `vsix-${TARGET}`);
+
+mkdirSync(stage, { recursive: true });
+mkdirSync(join(ROOT, "out"), { recursive: true });
+const unlock = await lock(stage, { stale: 60_000, retries: { retries: 120, factor: 1 } });
+try {
+  const inputs = await bundle();
+  for (const name of SHIPPED) {
+    rmSync(join(stage, name), { recursive: true, force: true });
+    if (existsSync(join(ROOT, name))) cpSync(join(ROOT, name), join(stage, name), { recursive: true });
+  }
+  // With `type: module`, the editor would take the CommonJS bundle for an ES module.
+  const { type, scripts, devDependencies, ...shipped } = manifest;
+  const staged = { ...shipped, dependencies: SHIPPED_DEPENDENCIES };
+  writeFileSync(join(stage, "package.json"), JSON.stringify(staged, null, 2));
+  installNativeModules(stage);
+  writeFileSync(join(stage, "THIRD-PARTY-NOTICES.txt"), thirdPartyNotices(inputs, stage));
+  const draft = `${stage}.vsix`;
+  await createVSIX({
+    cwd: stage,
+    packagePath: draft,
+    target: TARGET,
+    useYarn: false,
+    allowMissingRepository: true,
+    rewriteRelativeLinks: false,
+  });
+  renameSync(draft, VSIX);
+} finally {
+  await unlock();
+}
+console.log(`Wrote ${relative(ROOT, VSIX)} (${(statSync(VSIX).size / 1e6).toFixed(1)} MB).`);

@@ -1,0 +1,73 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import which from "which";
+
+export interface SystemPackage {
+  /** Its name on Debian and Ubuntu. */
+  apt: string;
+  /** What to look for on other systems. */
+  gives: string;
+  /** Asks for the thing itself, so that a copy from any source counts. */
+  present(): boolean;
+}
+
+type Evidence = Omit<SystemPackage, "apt">;
+
+export const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
+
+const program = (...names: string[]): Evidence => ({
+  gives: `the program ${names[0]}`,
+  present: () => names.some((name) => which.sync(name, { nothrow: true })),
+});
+const file = (path: string): Evidence => ({ gives: path, present: () => existsSync(path) });
+const library = (name: string): Evidence => ({
+  gives: `the library ${name}`,
+  present: () => Boolean(spawnSync("/sbin/ldconfig", ["-p"]).stdout?.includes(name)),
+});
+const font = (family: string): Evidence => ({
+  gives: `the font ${family}`,
+  present: () => spawnSync("fc-list", ["--quiet", family]).status === 0,
+});
+const python = (gives: string, code: string): Evidence => ({
+  gives,
+  present: () => spawnSync("/usr/bin/python3", ["-c", code]).status === 0,
+});
+
+const DESKTOP: SystemPackage[] = [
+  { apt: "xvfb", ...program("Xvfb") },
+  { apt: "openbox", ...program("openbox") },
+  { apt: "dbus", ...program("dbus-daemon") },
+  { apt: "at-spi2-core", ...file("/usr/share/dbus-1/services/org.a11y.Bus.service") },
+  { apt: "mousepad", ...program("mousepad") },
+  { apt: "libxcb1", ...library("libxcb.so.1") },
+  { apt: "fontconfig", ...program("fc-list") },
+  { apt: "fonts-dejavu-core", ...font("DejaVu Sans") },
+];
+
+const TESTS: SystemPackage[] = [
+  { apt: "chromium", ...program(...BROWSERS) },
+  { apt: "xdotool", ...program("xdotool") },
+  { apt: "wmctrl", ...program("wmctrl") },
+  { apt: "x11-utils", ...program("xprop") },
+  { apt: "x11-xkb-utils", ...program("setxkbmap") },
+  { apt: "xinput", ...program("xinput") },
+  { apt: "gtk-3-examples", ...program("gtk3-widget-factory") },
+  { apt: "python3-gi", ...python("PyGObject", "import gi") },
+  { apt: "gir1.2-gtk-3.0", ...python("the GTK 3 typelib", "import gi; gi.require_version('Gtk', '3.0')") },
+  { apt: "adwaita-icon-theme", ...file("/usr/share/icons/Adwaita/index.theme") },
+  { apt: "fonts-noto-color-emoji", ...font("Noto Color Emoji") },
+  { apt: "fonts-wqy-microhei", ...font("WenQuanYi Micro Hei") },
+  { apt: "xcb-proto", ...file("/usr/share/xcb/xproto.xml") },
+  { apt: "procps", ...program("ps") },
+  { apt: "unzip", ...program("unzip") },
+  // These three build the native addons of the editor that the tests run.
+  { apt: "g++", ...program("g++") },
+  { apt: "make", ...program("make") },
+  { apt: "python3", ...program("python3") },
+];
+
+/** What each npm script needs from the system. */
+export const SYSTEM_PACKAGES = {
+  start: DESKTOP,
+  test: [...DESKTOP, ...TESTS],
+} satisfies Record<string, SystemPackage[]>;
