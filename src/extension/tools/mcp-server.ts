@@ -1,4 +1,10 @@
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
+
+const TOOL_PREFIX = "mcp_deskhand_";
+const POLL_MS = 50;
+/** A server of the same name that the person configured would never go. */
+const LONGEST_WITHDRAWAL_MS = 5_000;
 
 /** What the bridge needs to find this desktop. Some hosts write a definition to disk, so none may be a secret. */
 const DESKTOP_VARIABLES = [
@@ -31,6 +37,13 @@ export class McpServerProvider implements vscode.McpServerDefinitionProvider, vs
     };
     set(true);
     return new vscode.Disposable(() => set(false));
+  }
+
+  /** The editor keeps a withdrawn server's tools for about half a second, and has no event for their going. */
+  async withdrawn(): Promise<void> {
+    const deadline = AbortSignal.timeout(LONGEST_WITHDRAWAL_MS);
+    const listed = (): boolean => vscode.lm.tools.some(({ name }) => name.startsWith(TOOL_PREFIX));
+    while (listed() && !deadline.aborted) await setTimeout(POLL_MS);
   }
 
   provideMcpServerDefinitions(): vscode.McpServerDefinition[] {

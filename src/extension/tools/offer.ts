@@ -1,3 +1,4 @@
+import { Mutex } from "async-mutex";
 import * as vscode from "vscode";
 import type { ServiceClient } from "../../service/transport/client";
 import { registerLanguageModelTools, toolsCanReturnImages } from "./language-model-tools";
@@ -14,19 +15,22 @@ export function offerTools(context: vscode.ExtensionContext, client: ServiceClie
   const mcp = new McpServerProvider(context);
   let current: ToolInterface | undefined;
   let offer: vscode.Disposable | undefined;
+  const switching = new Mutex();
 
-  function update(): void {
-    const wanted = chooseInterface();
-    if (wanted === current) return;
-    current = wanted;
-    // The key only hides tools from the model. Other extensions can call them for as long as they are registered.
-    offer?.dispose();
-    offer = wanted === "languageModelTools" ? registerLanguageModelTools(client) : undefined;
-    void vscode.commands.executeCommand("setContext", CONTEXT_KEY, wanted === "languageModelTools");
-    if (wanted === "mcp") offer = mcp.offer();
-  }
+  const update = (): Promise<void> =>
+    switching.runExclusive(async () => {
+      const wanted = chooseInterface();
+      if (wanted === current) return;
+      // The key only hides tools from the model. Other extensions can call them for as long as they are registered.
+      offer?.dispose();
+      if (current === "mcp") await mcp.withdrawn();
+      current = wanted;
+      offer = wanted === "languageModelTools" ? registerLanguageModelTools(client) : undefined;
+      await vscode.commands.executeCommand("setContext", CONTEXT_KEY, wanted === "languageModelTools");
+      if (wanted === "mcp") offer = mcp.offer();
+    });
 
-  update();
+  void update();
   return vscode.Disposable.from(
     vscode.workspace.onDidChangeConfiguration(update),
     vscode.workspace.onDidGrantWorkspaceTrust(update),
