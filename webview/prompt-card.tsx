@@ -1,11 +1,14 @@
 import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import type { Prompt } from "../src/service/transport/protocol";
 import { send } from "./host";
 
 /** The oldest open prompt. `waiting` counts those behind it. */
 export function PromptCard({ prompt, waiting }: { prompt: Prompt; waiting: number }): JSX.Element {
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => void card.current?.scrollIntoView({ block: "nearest" }), []);
   return (
-    <section class="prompt" aria-label="Permission request">
+    <section ref={card} class="prompt" aria-label="Permission request">
       <div role="alert">
         <h2>{prompt.question}</h2>
         <p class="muted">{prompt.detail}</p>

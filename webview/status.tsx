@@ -6,7 +6,7 @@ const PHASES: Record<Phase, { icon: string; title: string; hint: string }> = {
   idle: { icon: "device-desktop", title: "Idle", hint: "No agent is using an app." },
   acting: { icon: "inspect", title: "Acting", hint: "You can pause at any time." },
   asking: { icon: "shield", title: "Needs permission", hint: "Agents wait for your answer." },
-  paused: { icon: "debug-pause", title: "Paused", hint: "Agents wait until you resume." },
+  paused: { icon: "debug-pause", title: "Paused", hint: "Nothing runs until you resume." },
   stopped: { icon: "debug-stop", title: "Stopped", hint: "Every task has ended." },
 };
 
