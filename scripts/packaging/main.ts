@@ -1,15 +1,15 @@
 import { cpSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { createVSIX } from "@vscode/vsce";
 import { lock } from "proper-lockfile";
 import manifest from "../../package.json";
 import { bundle } from "../bundle";
-import { ROOT } from "../run";
+import { ROOT, run } from "../run";
 import { installNativeModules, SHIPPED_DEPENDENCIES } from "./native-modules";
 import { thirdPartyNotices } from "./notices";
 import { TARGET, VSIX } from "./vsix-path";
 
 const SHIPPED = ["dist", "media", "LICENSE", "README.md", "CHANGELOG.md", ".vscodeignore"];
+const VSCE = join(ROOT, "node_modules/@vscode/vsce/vsce");
 const stage = join(ROOT, ".cache", `vsix-${TARGET}`);
 
 mkdirSync(stage, { recursive: true });
@@ -28,14 +28,8 @@ try {
   installNativeModules(stage);
   writeFileSync(join(stage, "THIRD-PARTY-NOTICES.txt"), thirdPartyNotices(inputs, stage));
   const draft = `${stage}.vsix`;
-  await createVSIX({
-    cwd: stage,
-    packagePath: draft,
-    target: TARGET,
-    useYarn: false,
-    allowMissingRepository: true,
-    rewriteRelativeLinks: false,
-  });
+  const flags = ["--no-yarn", "--allow-missing-repository", "--no-rewrite-relative-links"];
+  run([process.execPath, VSCE, "package", "--target", TARGET, "--out", draft, ...flags], { cwd: stage });
   renameSync(draft, VSIX);
 } finally {
   await unlock();
