@@ -1,0 +1,118 @@
+import { readFile } from "node:fs/promises";
+import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
+import { PrivateDesktop } from "../../src/desktop/private-desktop";
+import { CATALOG } from "../../src/service/tools/catalog";
+import { askAgent, enableCopilot, startMcpServer } from "./harness/agent";
+import { Editor } from "./harness/editor";
+import { deskhandProcesses, openInMousepad } from "./harness/witnesses";
+import { command, configure, fromPalette, invokeTool, panelButton, statusBar } from "./harness/workbench";
+
+const TEXT = "  Grüße, 世界 🐳 <a&b> ";
+const SOON = { timeout: 20_000 };
+
+let desktop: PrivateDesktop;
+let editor: Editor;
+let file: string;
+
+const onDisk = () => readFile(file, "utf8");
+const status = () => statusBar(editor).innerText();
+const save = (text: string) => ({
+  tool: "computer_act",
+  input: {
+    app: "mousepad",
+    steps: [
+      { action: "type", role: "textbox", text, clear: true },
+      { action: "key", key: "ctrl+s" },
+    ],
+  },
+});
+
+beforeAll(async () => {
+  desktop = await PrivateDesktop.start();
+  file = await openInMousepad(desktop, "before");
+  editor = await Editor.start(desktop);
+  await enableCopilot(editor);
+  await command(editor, "deskhand.showPanel");
+});
+
+afterAll(async () => {
+  await editor?.close();
+  await desktop?.close();
+});
+
+// The default is the second of these, so the two rounds switch live in both directions.
+describe.each([
+  { way: "mcp", prefix: "mcp_deskhand_" },
+  { way: "languageModelTools", prefix: "" },
+])("Copilot's agent mode, with deskhand.toolInterface set to $way", ({ way, prefix }) => {
+  beforeAll(async () => {
+    await configure(editor, "deskhand.toolInterface", way);
+    if (way === "mcp") await startMcpServer(editor);
+  });
+
+  test("is offered each tool once, and never twice while the switch takes effect", async () => {
+    let ours: string[] = [];
+    await vi.waitUntil(async () => {
+      ours = (await askAgent(editor, [])).tools.filter((name) => name.includes("computer_"));
+      expect(ours.length).toBeLessThanOrEqual(CATALOG.length);
+      return ours.includes(`${prefix}computer_act`);
+    }, SOON);
+    expect(ours.sort()).toEqual(CATALOG.map(({ name }) => prefix + name).sort());
+  });
+
+  describe("on a real app", () => {
+    beforeEach(async () => {
+      // Stop ends the one-time grants of the test before.
+      await command(editor, "deskhand.stop");
+      await command(editor, "deskhand.resume");
+    });
+
+    test("edits a file in mousepad once the person allows it in the panel", async () => {
+      const before = await onDisk();
+      expect(before).not.toBe(TEXT);
+      const screenshot = { tool: "computer_screenshot", input: { app: "mousepad" } };
+      const chat = askAgent(editor, [save(TEXT), screenshot]);
+      await panelButton(editor, "Allow this time").waitFor();
+      expect(await status()).toContain("needs permission");
+      expect(await onDisk()).toBe(before);
+
+      await panelButton(editor, "Allow this time").click();
+      const { results } = await chat;
+      await expect.poll(onDisk, SOON).toBe(TEXT);
+      expect(results[0]?.text).toMatch(/^1 type .*confirmed/m);
+      expect(results[1]?.images).toHaveLength(1);
+
+      await askAgent(editor, [save(before)]);
+      await expect.poll(onDisk, SOON).toBe(before);
+    });
+
+    test("is told `paused` after Pause from the command palette", async () => {
+      const before = await onDisk();
+      await fromPalette(editor, "Deskhand: Pause");
+      await expect.poll(status, SOON).toContain("Deskhand: paused");
+      const { results } = await askAgent(editor, [save("while paused")]);
+      expect(results[0]?.text).toMatch(/^paused: /);
+      expect(await onDisk()).toBe(before);
+
+      await fromPalette(editor, "Deskhand: Resume");
+      await expect.poll(status, SOON).toContain("Deskhand: idle");
+    });
+  });
+
+  test("is told `bad_args` for input that does not fit", async () => {
+    const { results } = await askAgent(editor, [{ tool: "computer_act", input: { app: "mousepad", steps: [] } }]);
+    expect(results[0]?.text).toMatch(/^bad_args: /);
+  });
+
+  if (way === "mcp") {
+    test("leaves no language model tool for another extension to call", async () => {
+      await expect(invokeTool(editor, "computer_status", {})).rejects.toThrow(/computer_status/);
+    });
+  }
+});
+
+test("nothing of Deskhand stays running after the editor closes", async () => {
+  expect((await deskhandProcesses(desktop)).join()).toContain("service.js");
+  await editor.close();
+  await expect.poll(() => deskhandProcesses(desktop), SOON).toEqual([]);
+});

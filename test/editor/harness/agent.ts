@@ -1,0 +1,50 @@
+import { vi } from "vitest";
+import type { Editor } from "./editor";
+import type { ToolCall, Transcript } from "./probe-extension";
+import { command, configure } from "./workbench";
+
+const PATIENCE = { timeout: 60_000, interval: 100 };
+
+/** Turns on the bundled Copilot Chat, which stays off until someone signs in or this setting changes. */
+export async function enableCopilot(editor: Editor): Promise<void> {
+  await configure(editor, "chat.disableAIFeatures", true);
+  await configure(editor, "chat.disableAIFeatures", false);
+  await vi.waitUntil(
+    () => editor.run((vscode) => vscode.extensions.getExtension("github.copilot-chat")?.isActive),
+    PATIENCE,
+  );
+}
+
+/** Starts the offered MCP servers, and waits until the editor lists Deskhand's tools from one. */
+export async function startMcpServer(editor: Editor): Promise<void> {
+  const started = (): Promise<boolean> =>
+    editor.run(async (vscode) => {
+      await vscode.commands.executeCommand("workbench.mcp.startServer", "*", { waitForLiveTools: true });
+      return vscode.lm.tools.some(({ name }) => name.startsWith("mcp_deskhand"));
+    });
+  await vi.waitUntil(started, PATIENCE);
+}
+
+/** Runs one new chat in Copilot's agent mode, in which the model makes these calls. */
+export async function askAgent(editor: Editor, script: ToolCall[]): Promise<Transcript> {
+  await command(editor, "workbench.action.chat.newChat");
+  await editor.run(async (vscode, script, model) => {
+    model.script = script;
+    model.transcript = undefined;
+    const modelSelector = { vendor: "scripted", id: "scripted" };
+    await vscode.commands.executeCommand("workbench.action.chat.open", {
+      query: "Go on.",
+      mode: "agent",
+      modelSelector,
+    });
+  }, script);
+  // Chat has a confirmation of its own for MCP tools that change things.
+  const allow = editor.page
+    .locator(".interactive-session")
+    .getByRole("button", { name: /^Allow/ })
+    .first();
+  return vi.waitUntil(async () => {
+    if (await allow.isVisible()) await allow.click();
+    return editor.run((_vscode, _argument, model) => model.transcript);
+  }, PATIENCE);
+}
