@@ -1,0 +1,64 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { homedir } from "node:os";
+import { DeskhandError } from "../../../errors";
+import { quote } from "../../../quote";
+import type { App, Apps } from "../../backend";
+import { commandFor, type DesktopEntry, isRunnable, readEntries } from "./desktop-entries";
+import { appOfEntry, identify } from "./identity";
+import { commandLineOf, executableOf, ownProcesses } from "./processes";
+
+/** Qt and Chromium offer no tree unless they are asked to when they start. */
+const WITH_TREE = { QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1", ACCESSIBILITY_ENABLED: "1" };
+
+/** Installed and running programs, the same on X11 and Wayland. */
+export class LinuxApps implements Apps {
+  private entries?: DesktopEntry[];
+
+  /** Undefined for a process that is not on this machine. */
+  identify(pid: number, windowClasses: string[]): App | undefined {
+    const executable = executableOf(pid);
+    this.entries ??= readEntries();
+    return executable ? identify(executable, commandLineOf(pid), windowClasses, this.entries) : undefined;
+  }
+
+  installed: Apps["installed"] = async () => {
+    this.entries = readEntries();
+    return this.entries
+      .filter((entry) => entry.listed && isRunnable(entry))
+      .map((entry) => ({ app: appOfEntry(entry), launcher: entry.id }));
+  };
+
+  launch: Apps["launch"] = async ({ launcher, files }) => {
+    const entry = readEntries().find(({ id }) => id === launcher);
+    if (!entry) throw new DeskhandError("not_found", `${quote(launcher)} is not installed. List the installed apps.`);
+    const [program, ...args] = commandFor(entry, files) ?? [];
+    if (!program)
+      throw new DeskhandError(
+        "bad_args",
+        `${quote(entry.name)} does not open ${files.length > 1 ? "several files at once" : "files"}. Launch it without.`,
+      );
+    // What an editor sets for its own processes would turn an Electron app into Node, or into a window of the editor.
+    const inherited = Object.entries(process.env).filter(([name]) => !/^(ELECTRON_|VSCODE_|NODE_OPTIONS$)/.test(name));
+    const env = { ...Object.fromEntries(inherited), ...WITH_TREE };
+    const child = spawn(program, args, { env, cwd: entry.folder || homedir(), detached: true, stdio: "ignore" });
+    await once(child, "spawn").catch((error: Error) => {
+      throw new DeskhandError(
+        "not_found",
+        `${quote(entry.name)} did not start (${error.message}). Ask the person to reinstall it.`,
+      );
+    });
+    child.unref();
+  };
+
+  processes: Apps["processes"] = async () =>
+    ownProcesses().flatMap((pid) => {
+      const app = this.identify(pid, []);
+      return app ? [{ pid, app }] : [];
+    });
+
+  kill: Apps["kill"] = async ({ pid }) => {
+    if (pid <= 0) throw new DeskhandError("unsupported", "That window's process is on another machine. Use close.");
+    process.kill(pid, "SIGKILL");
+  };
+}

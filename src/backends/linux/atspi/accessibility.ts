@@ -1,0 +1,188 @@
+import { DeskhandError } from "../../../errors";
+import type { Accessibility, AtNode, UiNode } from "../../backend";
+import { ageOf, toolkitOf } from "../apps/processes";
+import type { AccessibilityBus } from "./bus";
+import type { AppClient } from "./client";
+import { hasState, isNull, ourRole, type Ref, SCROLL_ANYWHERE } from "./constants";
+import { parseId } from "./ids";
+import { findTopLevel, type HostWindow, type TopLevel } from "./placement";
+import { isSheet, readCell, readSheetCell } from "./tables";
+import { readText, toOffset } from "./text";
+import { Walk } from "./walk";
+
+/** What toolkits call the action that a click would run. */
+const PRESS = ["press", "click", "jump", "toggle", "check", "uncheck", "activate", "select", "open", "showmenu"];
+/** An app registers a moment after its window appears, or after it has been told that someone is listening. */
+const REGISTRATION_MS = 1_500;
+const YOUNG_MS = 20_000;
+
+export class AtspiAccessibility implements Accessibility {
+  /** Processes that were waited for once, in vain. */
+  private readonly treeless = new Set<number>();
+
+  constructor(
+    private readonly bus: AccessibilityBus,
+    private readonly windowOf: (id: string) => HostWindow,
+  ) {}
+
+  tree: Accessibility["tree"] = async ({ window, scope, node }, signal) => {
+    const opened = await this.open(window, scope, signal);
+    if (!opened && node !== undefined) throw gone();
+    if (!opened) return null;
+    const { walk, top } = opened;
+    const { ref, cell } = node === undefined ? { ref: top.ref, cell: undefined } : parseId(node);
+    const root = cell ? await readSheetCell(walk, ref, cell) : await walk.visit(ref, {}, true);
+    if (!root || root === "unread") {
+      if (node === undefined) return null;
+      throw gone();
+    }
+    if (node !== undefined) return root;
+    const popups: UiNode = { ...root, children: [] };
+    await walk.visitAll(popups, top.popups, {});
+    const open = popups.children.filter(({ children, name }) => children.length > 0 || name);
+    return {
+      ...root,
+      role: "window",
+      children: [
+        ...open.map((popup): UiNode => ({ ...popup, role: popup.role === "tooltip" ? "tooltip" : "popup" })),
+        ...root.children,
+      ],
+    };
+  };
+
+  cell: Accessibility["cell"] = async ({ window, node, row, column }, signal) => {
+    const walk = (await this.open(window, "all", signal))?.walk;
+    const { ref } = parseId(node);
+    const [rows = 0, columns = 0] = await Promise.all(
+      ["NRows", "NColumns"].map((name) => walk?.client.get<number>(ref, "Table", name)),
+    );
+    if (!walk || row >= rows || column >= columns) return null;
+    return (
+      (await (isSheet(columns)
+        ? readSheetCell(walk, ref, { row, column })
+        : readCell(walk, ref, { row, column }, {}, true))) ?? null
+    );
+  };
+
+  text: Accessibility["text"] = async (at) => readText(...(await this.resolve(at)));
+
+  actions: Accessibility["actions"] = async (at) => actionsOf(...(await this.resolve(at)));
+
+  perform: Accessibility["perform"] = async ({ action, ...at }) => {
+    const [client, ref] = await this.resolve(at);
+    const index = (await actionsOf(client, ref)).indexOf(action);
+    return index >= 0 && client.act(ref, "Action", "DoAction", "i", [index]);
+  };
+
+  replaceText: Accessibility["replaceText"] = async ({ start, end, text, ...at }) => {
+    const [client, ref] = await this.resolve(at);
+    const before = (await client.kindOf(ref))?.interfaces.includes("EditableText") ? await readText(client, ref) : null;
+    if (!before) return false;
+    const [from, to] = [start, end].map((index) => toOffset(client, before.text, index));
+    if (start !== end && !(await client.act(ref, "EditableText", "DeleteText", "ii", [from, to]))) return false;
+    if (text === "") return true;
+    // GTK takes the length in bytes, and Qt in UTF-16 units but no more than there are.
+    const length = client.toolkit === "qt" ? text.length : Buffer.byteLength(text);
+    if (!(await client.act(ref, "EditableText", "InsertText", "isi", [from, text, length]))) return start !== end;
+    await client.act(ref, "Text", "SetCaretOffset", "i", [(from ?? 0) + toOffset(client, text, text.length)]);
+    return true;
+  };
+
+  selectText: Accessibility["selectText"] = async ({ start, end, ...at }) => {
+    const [client, ref] = await this.resolve(at);
+    const state = await readText(client, ref);
+    if (!state) return false;
+    const [from, to] = [start, end].map((index) => toOffset(client, state.text, index));
+    if (from === to) return client.act(ref, "Text", "SetCaretOffset", "i", [from]);
+    return state.start === state.end
+      ? client.act(ref, "Text", "AddSelection", "ii", [from, to])
+      : client.act(ref, "Text", "SetSelection", "iii", [0, from, to]);
+  };
+
+  setNumber: Accessibility["setNumber"] = async ({ value, ...at }) => {
+    const [client, ref] = await this.resolve(at);
+    return client.act(ref, "Properties", "Set", "ssv", ["org.a11y.atspi.Value", "CurrentValue", ["d", value]]);
+  };
+
+  select: Accessibility["select"] = async (at) => {
+    const [client, ref] = await this.resolve(at);
+    const [parent, index = -1] = await Promise.all([
+      client.get<Ref>(ref, "Accessible", "Parent"),
+      client.call<number>(ref, "Accessible", "GetIndexInParent"),
+    ]);
+    if (isNull(parent) || index < 0) return false;
+    const grandparent = await client.get<Ref>(parent, "Accessible", "Parent");
+    const inCombo = !isNull(grandparent) && ourRole((await client.kindOf(grandparent))?.role ?? 0) === "combobox";
+    // Selecting in the list of a closed combo box only highlights. GTK's and Chromium's items can be run instead.
+    if (inCombo) return client.toolkit !== "qt" && this.perform({ ...at, action: "press" });
+    return client.act(parent, "Selection", "SelectChild", "i", [index]);
+  };
+
+  focus: Accessibility["focus"] = async (at) => {
+    const [client, ref] = await this.resolve(at);
+    return client.act(ref, "Component", "GrabFocus");
+  };
+
+  scrollIntoView: Accessibility["scrollIntoView"] = async (at) => {
+    const [client, ref] = await this.resolve(at);
+    if (await client.act(ref, "Component", "ScrollTo", "u", [SCROLL_ANYWHERE])) return true;
+    // A sheet follows its cursor.
+    return parseId(at.node).cell !== undefined && client.act(ref, "Component", "GrabFocus");
+  };
+
+  private async open(
+    id: string,
+    scope: "visible" | "all",
+    signal?: AbortSignal,
+  ): Promise<{ walk: Walk; top: TopLevel } | undefined> {
+    const window = this.windowOf(id);
+    const client = await this.clientOf(window.pid, signal);
+    client?.requireAwake();
+    const top = client && (await findTopLevel(client, window));
+    return client && top && { walk: new Walk(client, top.placement, scope, signal), top };
+  }
+
+  private async clientOf(pid: number, signal?: AbortSignal): Promise<AppClient | undefined> {
+    let client = await this.bus.clientOf(pid);
+    if (client || this.treeless.has(pid)) return client;
+    const toolkit = toolkitOf(pid);
+    if (toolkit === "qt" || toolkit === "chromium") await this.bus.switchOn();
+    const expected = toolkit === "qt" || (toolkit !== "other" && ageOf(pid) < YOUNG_MS);
+    for (const deadline = performance.now() + REGISTRATION_MS; expected && !client && performance.now() < deadline; ) {
+      const ring = this.bus.membership.next(deadline - performance.now(), signal);
+      ring.catch(() => {});
+      client = (await this.bus.clientOf(pid)) ?? ((await ring) ? await this.bus.clientOf(pid) : undefined);
+    }
+    if (!client) this.treeless.add(pid);
+    return client;
+  }
+
+  private async resolve({ window, node }: AtNode): Promise<[AppClient, Ref]> {
+    const client = await this.bus.clientOf(this.windowOf(window).pid);
+    client?.requireAwake();
+    const { ref: own, cell } = parseId(node);
+    const ref = cell ? await client?.call<Ref>(own, "Table", "GetAccessibleAt", "ii", [cell.row, cell.column]) : own;
+    const states = isNull(ref) ? undefined : await client?.call<number[]>(ref, "Accessible", "GetState");
+    if (!client || !ref || !states || hasState(states, "DEFUNCT")) throw gone();
+    return [client, ref];
+  }
+}
+
+/** `GetName` gives an action's untranslated name; `GetActions` gives translated ones. */
+async function actionsOf(client: AppClient, ref: Ref): Promise<string[]> {
+  const length = (await client.kindOf(ref))?.interfaces.includes("Action")
+    ? ((await client.get<number>(ref, "Action", "NActions")) ?? 0)
+    : 0;
+  const names = await Promise.all(
+    Array.from({ length: Math.min(length, 100) }, (_, index) =>
+      client.call<string>(ref, "Action", "GetName", "i", [index]),
+    ),
+  );
+  const lower = names.map((name) => name?.toLowerCase() ?? "");
+  const press = PRESS.find((name) => lower.includes(name));
+  return lower.map((name) => (name === press ? "press" : name));
+}
+
+function gone(): DeskhandError {
+  return new DeskhandError("stale_ref", "The element is gone. Use a name, or call computer_observe for current refs.");
+}

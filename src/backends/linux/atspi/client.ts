@@ -1,0 +1,184 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { DeskhandError } from "../../../errors";
+import { runStateOf } from "../apps/processes";
+import { notResponding } from "../responsiveness";
+import { CallError, Channel } from "./channel";
+import { isFieldRole, type Ref } from "./constants";
+
+export const ROOT_PATH = "/org/a11y/atspi/accessible/root";
+const PROPERTIES = "org.freedesktop.DBus.Properties";
+/** An action that opens a modal dialog may not answer until that closes. */
+const ACTION_REPLY_MS = 200;
+
+type Interface =
+  | "Accessible"
+  | "Action"
+  | "Application"
+  | "Component"
+  | "EditableText"
+  | "Selection"
+  | "Table"
+  | "TableCell"
+  | "Text"
+  | "Value";
+
+/** What never changes about a node. */
+export interface Kind {
+  role: number;
+  interfaces: string[];
+}
+const REMEMBERED_KINDS = 100_000;
+
+/** Calls to one app: over a socket of its own where it offers one, which is several times faster than the bus. */
+export class AppClient {
+  toolkit = "";
+  version = "";
+  private address?: string;
+  private direct?: Channel;
+  private actor?: Channel;
+  private readonly kinds = new Map<string, Kind>();
+
+  private constructor(
+    private readonly bus: Channel,
+    readonly roots: Ref[],
+    private readonly pid: number,
+  ) {}
+
+  static async open(bus: Channel, roots: Ref[], pid: number): Promise<AppClient> {
+    const client = new AppClient(bus, roots, pid);
+    client.requireAwake();
+    const root = client.root;
+    const [toolkit, version, address] = await Promise.all([
+      client.get<string>(root, "Application", "ToolkitName"),
+      client.get<string>(root, "Application", "Version"),
+      client.call<string>(root, "Application", "GetApplicationBusAddress"),
+    ]);
+    Object.assign(client, { toolkit: toolkit?.toLowerCase() ?? "", version: version ?? "" });
+    if (address?.startsWith("unix:")) {
+      // A sandboxed app's socket may be out of reach.
+      const direct = Channel.direct(address);
+      const reached = await direct.call(root[0], root[1], "org.a11y.atspi.Accessible", "GetRole").then(
+        () => true,
+        () => false,
+      );
+      if (reached) Object.assign(client, { address, direct });
+      else direct.close();
+    }
+    return client;
+  }
+
+  get root(): Ref {
+    return this.roots.at(-1) ?? ["", ROOT_PATH];
+  }
+
+  get isGtk4(): boolean {
+    return this.toolkit === "gtk" && this.version.startsWith("4");
+  }
+
+  requireAwake(): void {
+    if (runStateOf(this.pid) === "T") throw notResponding("The app");
+  }
+
+  /** The reply's first value. Undefined when the node is gone, or has no such method. */
+  async call<Value>(
+    ref: Ref,
+    iface: Interface,
+    member: string,
+    signature?: string,
+    body?: unknown[],
+  ): Promise<Value | undefined> {
+    return (await this.callAll(ref, iface, member, signature, body))?.[0] as Value | undefined;
+  }
+
+  callAll(
+    ref: Ref,
+    iface: Interface,
+    member: string,
+    signature?: string,
+    body?: unknown[],
+  ): Promise<unknown[] | undefined> {
+    return this.channelFor(ref)
+      .call(ref[0], ref[1], `org.a11y.atspi.${iface}`, member, signature, body)
+      .catch(unanswered);
+  }
+
+  async get<Value>(ref: Ref, iface: Interface, property: string): Promise<Value | undefined> {
+    const reply = await this.channelFor(ref)
+      .call(ref[0], ref[1], PROPERTIES, "Get", "ss", [`org.a11y.atspi.${iface}`, property])
+      .catch(unanswered);
+    return reply?.[0] as Value | undefined;
+  }
+
+  async kindOf(ref: Ref): Promise<Kind | undefined> {
+    const key = ref[0] + ref[1];
+    const known = this.kinds.get(key);
+    if (known) return known;
+    const [role, names] = await Promise.all([
+      this.call<number>(ref, "Accessible", "GetRole"),
+      this.call<string[]>(ref, "Accessible", "GetInterfaces"),
+    ]);
+    if (role === undefined || !names) return undefined;
+    const kind = { role, interfaces: names.map((name) => name.slice(name.lastIndexOf(".") + 1)) };
+    if (this.kinds.size >= REMEMBERED_KINDS) this.kinds.clear();
+    // A field can turn into a password field and back.
+    if (!kind.interfaces.includes("EditableText") && !isFieldRole(role)) this.kinds.set(key, kind);
+    return kind;
+  }
+
+  /**
+   * A call that makes the app do something. If that opens a modal dialog, the app stays inside the call and serves its
+   * connection no further. So such calls have a connection of their own, which is replaced when that happens.
+   */
+  async act(
+    ref: Ref,
+    iface: Interface | "Properties",
+    member: string,
+    signature?: string,
+    body?: unknown[],
+  ): Promise<boolean> {
+    this.requireAwake();
+    const own = this.address !== undefined && ref[0] === this.root[0];
+    const channel = own ? (this.actor?.closed === false ? this.actor : Channel.direct(this.address ?? "")) : this.bus;
+    if (own) this.actor = undefined;
+    const ping = (): Promise<unknown> => channel.call(ref[0], ROOT_PATH, "org.a11y.atspi.Accessible", "GetRole");
+    await ping().catch(unanswered);
+    const reply = channel.call(
+      ref[0],
+      ref[1],
+      iface === "Properties" ? PROPERTIES : `org.a11y.atspi.${iface}`,
+      member,
+      signature,
+      body,
+    );
+    if (own) {
+      ping().then(
+        () => {
+          if (this.actor) channel.close();
+          else this.actor = channel;
+        },
+        () => channel.close(),
+      );
+    }
+    const answered = reply.then(
+      ([done]) => done !== false,
+      // An app may well end over an action, such as Quit.
+      (error: CallError) => /closed|silent|NoReply/.test(error.reason),
+    );
+    return Promise.race([answered, pause(ACTION_REPLY_MS, true)]);
+  }
+
+  close(): void {
+    this.direct?.close();
+    this.actor?.close();
+  }
+
+  private channelFor([name]: Ref): Channel {
+    return this.direct && !this.direct.closed && name === this.root[0] ? this.direct : this.bus;
+  }
+}
+
+function unanswered(error: unknown): undefined {
+  if (!(error instanceof CallError)) throw DeskhandError.from(error);
+  if (error.reason === "silent") throw notResponding("The app");
+  return undefined;
+}

@@ -1,0 +1,119 @@
+import type { Rect } from "../../backend";
+import type { AppClient } from "./client";
+import { COORD_TYPE, hasState, ourRole, type Ref, ROLE } from "./constants";
+
+/** What the display server knows of a window. All three rectangles are on the screen. */
+export interface HostWindow {
+  id: string;
+  pid: number;
+  title: string;
+  minimized: boolean;
+  bounds: Rect;
+  /** With the shadow that the app draws. */
+  outer: Rect;
+  /** With the window manager's decorations. */
+  frame: Rect;
+}
+
+type Extents = [x: number, y: number, width: number, height: number];
+
+/** Turns the positions that an app reports into pixels of its window, and back. */
+export class Placement {
+  private constructor(
+    private readonly client: AppClient,
+    readonly coordinates: number,
+    private readonly scale: number,
+    private readonly offset: { x: number; y: number },
+    /** The whole window, in its own pixels. */
+    readonly window: Rect,
+  ) {}
+
+  /** Toolkits report logical pixels, and none says at which scale. It follows from how wide each says the window is. */
+  static of(client: AppClient, { bounds, outer, frame }: HostWindow, [, , width]: Extents): Placement {
+    const ratios = [bounds, outer, frame].map((rect) => rect.width / Math.max(1, width));
+    const error = (ratio: number): number => Math.abs(ratio * 4 - Math.round(ratio * 4));
+    const [best = 1] = ratios.toSorted((a, b) => error(a) - error(b));
+    const scale = best < 1.1 || best > 4.1 ? 1 : error(best) < 0.1 ? Math.round(best * 4) / 4 : best;
+    const window = { ...bounds, x: 0, y: 0 };
+    if (client.isGtk4) return new Placement(client, COORD_TYPE.WINDOW, scale, { x: 0, y: 0 }, window);
+    return new Placement(client, COORD_TYPE.SCREEN, scale, { x: -bounds.x, y: -bounds.y }, window);
+  }
+
+  async boundsOf(ref: Ref): Promise<Rect | undefined> {
+    const [x = 0, y = 0, width = 0, height = 0] =
+      (await this.client.call<Extents>(ref, "Component", "GetExtents", "u", [this.coordinates])) ?? [];
+    // GTK gives the smallest integer for what has no place.
+    if (width <= 0 || height <= 0 || x < -1e9 || y < -1e9) return undefined;
+    const { scale, offset } = this;
+    return {
+      x: Math.round(x * scale) + offset.x,
+      y: Math.round(y * scale) + offset.y,
+      width: Math.round(width * scale),
+      height: Math.round(height * scale),
+    };
+  }
+
+  nodeAt(ref: Ref, x: number, y: number): Promise<Ref | undefined> {
+    const { scale, offset } = this;
+    return this.client.call<Ref>(ref, "Component", "GetAccessibleAtPoint", "iiu", [
+      Math.round((x - offset.x) / scale),
+      Math.round((y - offset.y) / scale),
+      this.coordinates,
+    ]);
+  }
+}
+
+export interface TopLevel {
+  ref: Ref;
+  placement: Placement;
+  popups: Ref[];
+}
+
+/** Finds the node of a window among the app's top-level nodes: by title, and among equal titles by place and size. */
+export async function findTopLevel(client: AppClient, window: HostWindow): Promise<TopLevel | undefined> {
+  const children = await Promise.all(client.roots.map((root) => client.call<Ref[]>(root, "Accessible", "GetChildren")));
+  const tops = await Promise.all(
+    children
+      .flatMap((refs) => refs ?? [])
+      .map(async (ref) => {
+        const [name = "", states = [], kind, extents = [0, 0, 0, 0] as Extents] = await Promise.all([
+          client.get<string>(ref, "Accessible", "Name"),
+          client.call<number[]>(ref, "Accessible", "GetState"),
+          client.kindOf(ref),
+          client.call<Extents>(ref, "Component", "GetExtents", "u", [
+            client.isGtk4 ? COORD_TYPE.WINDOW : COORD_TYPE.SCREEN,
+          ]),
+        ]);
+        const role = ourRole(kind?.role ?? 0);
+        const popup = kind?.role === ROLE.WINDOW || ["menu", "tooltip", "list"].includes(role);
+        return {
+          ref,
+          name,
+          extents,
+          popup,
+          showing: hasState(states, "SHOWING") || (client.isGtk4 && hasState(states, "VISIBLE")),
+        };
+      }),
+  );
+  const distance = ({ extents: [x, y, width, height] }: { extents: Extents }): number =>
+    Math.min(
+      ...[window.bounds, window.outer, window.frame].map(
+        (rect) =>
+          Math.abs(rect.width - width) +
+          Math.abs(rect.height - height) +
+          (client.isGtk4 ? 0 : Math.abs(rect.x - x) + Math.abs(rect.y - y)),
+      ),
+    );
+  const candidates = tops.filter(({ showing, popup }) => !popup && (showing || window.minimized));
+  const titled = candidates.filter(({ name }) => name === window.title);
+  const [best] = (titled.length > 0 ? titled : candidates).toSorted((a, b) => distance(a) - distance(b));
+  const sameShape =
+    best && Math.abs(best.extents[2] / best.extents[3] - window.bounds.width / window.bounds.height) < 0.1;
+  // A node with another title and another shape is that of another window, whose own is not there yet.
+  if (!best || (titled.length === 0 && distance(best) > 100 && !sameShape)) return undefined;
+  return {
+    ref: best.ref,
+    placement: Placement.of(client, window, best.extents),
+    popups: tops.filter(({ popup, showing }) => popup && showing).map(({ ref }) => ref),
+  };
+}

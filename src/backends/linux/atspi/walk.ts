@@ -1,0 +1,233 @@
+import { type Role, type State, type UiNode, VALUE_PREVIEW } from "../../backend";
+import type { AppClient, Kind } from "./client";
+import { hasState, isNull, ourRole, RELATION_LABELLED_BY, type Ref, ROLE } from "./constants";
+import { idOf } from "./ids";
+import type { Placement } from "./placement";
+import { parseShortcut } from "./shortcuts";
+import { readTable } from "./tables";
+import { EMBEDDED, previewText, withChildren } from "./text";
+
+/** A tree from another program may be endless. */
+const MOST_NODES = 150_000;
+const MOST_CHILDREN = 50_000;
+
+/** With a name, these say all that their children would. */
+const LEAVES: Role[] = ["button", "checkbox", "link", "option", "radio", "scrollbar", "slider", "togglebutton"];
+const LABELLED: Role[] = [
+  "checkbox",
+  "combobox",
+  "list",
+  "progressbar",
+  "slider",
+  "spinbutton",
+  "table",
+  "textbox",
+  "togglebutton",
+  "tree",
+];
+const HINTED: Role[] = [
+  "button",
+  "canvas",
+  "checkbox",
+  "combobox",
+  "link",
+  "radio",
+  "slider",
+  "spinbutton",
+  "tab",
+  "textbox",
+  "togglebutton",
+];
+const RANGED: Role[] = ["progressbar", "scrollbar", "slider", "spinbutton"];
+const NEVER_DISABLED: Role[] = ["document", "group", "heading", "image", "scrollarea", "status", "text", "window"];
+
+export interface Context {
+  inCombo?: boolean;
+  /** Whatever its own states say, since an ancestor is not on screen. */
+  offscreen?: boolean;
+}
+
+/** One reading of a tree. Every call for a level is sent before the first answer is awaited. */
+export class Walk {
+  private readonly seen = new Set<string>();
+
+  constructor(
+    readonly client: AppClient,
+    readonly placement: Placement,
+    readonly scope: "visible" | "all",
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  /** Undefined for a node that is gone or hidden, and `unread` for one that is merely not on screen. */
+  async visit(ref: Ref, context: Context, always = false): Promise<UiNode | "unread" | undefined> {
+    const id = idOf(ref);
+    if (isNull(ref) || this.seen.has(id)) return undefined;
+    if (this.seen.size >= MOST_NODES) return "unread";
+    this.seen.add(id);
+    const set = await this.client.call<number[]>(ref, "Accessible", "GetState");
+    this.signal?.throwIfAborted();
+    if (!set || hasState(set, "DEFUNCT")) return undefined;
+    const visible = hasState(set, "VISIBLE");
+    const showing = !context.offscreen && (this.client.isGtk4 ? visible : hasState(set, "SHOWING"));
+    if (!showing && !always && this.scope === "visible") return visible ? "unread" : undefined;
+    const kind = await this.client.kindOf(ref);
+    if (!kind) return undefined;
+    const role = roleOf(kind, set, context);
+    // Qt calls the items of a closed menu or list invisible.
+    const waiting =
+      this.client.toolkit !== "gtk" &&
+      (context.inCombo || role === "menu" || role === "menuitem" || role === "listitem" || role === "cell");
+    if (!showing && !visible && !always && !waiting) return undefined;
+    const node: UiNode = { id, role, name: "", states: statesOf(set, role, kind, showing), children: [] };
+    const inner = { inCombo: context.inCombo || role === "combobox", offscreen: !showing && this.client.isGtk4 };
+    await this.fill(node, ref, kind, set, inner);
+    return node;
+  }
+
+  async visitAll(node: UiNode, refs: Ref[], context: Context): Promise<void> {
+    for (const child of await Promise.all(refs.map((ref) => this.visit(ref, context)))) {
+      if (child === "unread") node.omitted = (node.omitted ?? 0) + 1;
+      else if (child) node.children.push(child);
+    }
+  }
+
+  private async fill(node: UiNode, ref: Ref, kind: Kind, set: number[], context: Context): Promise<void> {
+    const { client } = this;
+    const { role } = node;
+    const placed = kind.interfaces.includes("Component") && kind.role !== ROLE.FILLER;
+    const naming =
+      kind.role === ROLE.FILLER && client.toolkit === "gtk" && !client.isGtk4
+        ? undefined
+        : client.get<string>(ref, "Accessible", "Name");
+    const bounding = placed ? this.placement.boundsOf(ref) : undefined;
+    const own = Promise.all([naming, bounding, this.readValue(node, ref, kind)]).then(([name, bounds]) => {
+      node.name = name ?? "";
+      node.bounds = bounds;
+    });
+    const waits = LEAVES.includes(role) || kind.interfaces.includes("Table");
+    await Promise.all([
+      own.then(() => this.readLabels(node, ref)),
+      (waits ? own : Promise.resolve()).then(() => this.readChildren(node, ref, kind, set, context)),
+    ]);
+    if (role === "combobox") await this.readChoice(node, ref, kind);
+    const bare = !node.name && node.value === undefined && node.children.length === 0 && !node.omitted;
+    if (
+      bare &&
+      kind.interfaces.includes("Text") &&
+      ["cell", "group", "heading", "listitem", "status", "text"].includes(role)
+    ) {
+      const { text, length } = await previewText(client, ref, VALUE_PREVIEW);
+      node.name = text.replaceAll(EMBEDDED, "");
+      if (length > VALUE_PREVIEW) node.length = length;
+      if (role === "group" && node.name) node.role = "text";
+    }
+  }
+
+  private async readChildren(node: UiNode, ref: Ref, kind: Kind, set: number[], context: Context): Promise<void> {
+    const { client } = this;
+    const { role } = node;
+    if (
+      (LEAVES.includes(role) && node.name) ||
+      role === "separator" ||
+      (role === "textbox" && client.toolkit === "chromium")
+    )
+      return;
+    if (kind.interfaces.includes("Table") && (await readTable(this, node, ref, context))) return;
+    if (hasState(set, "MANAGES_DESCENDANTS")) {
+      const count = (await client.get<number>(ref, "Accessible", "ChildCount")) ?? 0;
+      if (count > MOST_CHILDREN) {
+        node.omitted = count;
+        return;
+      }
+    }
+    await this.visitAll(node, (await client.call<Ref[]>(ref, "Accessible", "GetChildren")) ?? [], context);
+  }
+
+  private async readValue(node: UiNode, ref: Ref, { interfaces }: Kind): Promise<void> {
+    const { client } = this;
+    if (RANGED.includes(node.role) && interfaces.includes("Value")) {
+      const [value, min = 0, max = 0] = await Promise.all(
+        ["CurrentValue", "MinimumValue", "MaximumValue"].map((name) => client.get<number>(ref, "Value", name)),
+      );
+      const tidy = (number: number): number => Number(number.toPrecision(7));
+      if (value !== undefined)
+        Object.assign(node, { value: String(tidy(value)), range: { min: tidy(min), max: tidy(max) } });
+    } else if (
+      interfaces.includes("Text") &&
+      (node.role === "textbox" || node.role === "terminal" || node.role === "spinbutton")
+    ) {
+      const password = node.states.includes("password");
+      const { text, length } = await previewText(client, ref, password ? 0 : VALUE_PREVIEW);
+      if (!password) node.value = await withChildren(client, ref, text);
+      if (password || length > VALUE_PREVIEW) node.length = length;
+    } else if (node.role === "menuitem" && interfaces.includes("Action")) {
+      node.shortcut = parseShortcut((await client.call<string>(ref, "Action", "GetKeyBinding", "i", [0])) ?? "");
+    }
+  }
+
+  private async readLabels(node: UiNode, ref: Ref): Promise<void> {
+    const { client } = this;
+    if (node.name && node.role !== "combobox" && node.role !== "textbox") return;
+    const [relations, description, attributes] = await Promise.all([
+      LABELLED.includes(node.role) ? client.call<[number, Ref[]][]>(ref, "Accessible", "GetRelationSet") : undefined,
+      HINTED.includes(node.role) ? client.get<string>(ref, "Accessible", "Description") : undefined,
+      node.role === "textbox" && !node.name
+        ? client.call<Record<string, string>>(ref, "Accessible", "GetAttributes")
+        : undefined,
+    ]);
+    const label = relations?.find(([type]) => type === RELATION_LABELLED_BY)?.[1][0];
+    node.labelledBy = label && idOf(label);
+    node.hint = attributes?.["placeholder-text"] || attributes?.placeholder || description || undefined;
+  }
+
+  /** GTK and Qt give a combo box its chosen item for a name. Browsers have that selected in a list within. */
+  private async readChoice(node: UiNode, ref: Ref, { interfaces }: Kind): Promise<void> {
+    const { client } = this;
+    const field = node.children.find(({ role }) => role === "textbox");
+    if (node.states.includes("editable") && interfaces.includes("Text") && !field)
+      node.value = (await previewText(client, ref, VALUE_PREVIEW)).text;
+    else if (!field) {
+      const list =
+        interfaces.includes("Selection") && client.toolkit !== "chromium"
+          ? ref
+          : await client.call<Ref>(ref, "Accessible", "GetChildAtIndex", "i", [0]);
+      const chosen =
+        client.toolkit === "qt" || isNull(list)
+          ? undefined
+          : await client.call<Ref>(list, "Selection", "GetSelectedChild", "i", [0]);
+      node.value = (isNull(chosen) ? undefined : await client.get<string>(chosen, "Accessible", "Name")) || node.name;
+    }
+    if (node.name === (field ?? node).value) node.name = "";
+  }
+}
+
+function roleOf({ role }: Kind, set: number[], { inCombo }: Context): Role {
+  const ours = ourRole(role);
+  if (inCombo && ["cell", "listitem", "menuitem"].includes(ours)) return "option";
+  return role === ROLE.PARAGRAPH && hasState(set, "EDITABLE") && hasState(set, "FOCUSABLE") ? "textbox" : ours;
+}
+
+function statesOf(set: number[], role: Role, kind: Kind, showing: boolean): State[] {
+  const has = (state: Parameters<typeof hasState>[1]): boolean => hasState(set, state);
+  const field = role === "textbox" || role === "spinbutton" || role === "combobox";
+  const editable = field && has("EDITABLE") && !has("READ_ONLY");
+  const states: Record<State, boolean> = {
+    busy: role === "document" ? has("BUSY") : role === "button" && has("ARMED"),
+    checked: has("CHECKED") || (role === "togglebutton" && has("PRESSED")),
+    collapsed: has("EXPANDABLE") && !has("EXPANDED") && role !== "combobox",
+    default: has("IS_DEFAULT"),
+    disabled: !has("SENSITIVE") && !has("ENABLED") && !NEVER_DISABLED.includes(role),
+    editable,
+    expanded: has("EXPANDED"),
+    focused: has("FOCUSED"),
+    invalid: has("INVALID_ENTRY"),
+    mixed: has("INDETERMINATE"),
+    multiline: has("MULTI_LINE"),
+    offscreen: !showing,
+    password: kind.role === ROLE.PASSWORD_TEXT,
+    readonly: role === "textbox" && !editable,
+    required: has("REQUIRED"),
+    selected: has("SELECTED"),
+  };
+  return (Object.keys(states) as State[]).filter((state) => states[state]);
+}

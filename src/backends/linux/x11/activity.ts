@@ -1,0 +1,74 @@
+import { hasCode } from "../../../errors";
+import type { Activity, Change } from "../../backend";
+import type { TreeEvents } from "../atspi/events";
+import type { DesktopEvents } from "./events";
+import type { Surfaces } from "./surfaces";
+import type { X11Windows, XWindow } from "./windows";
+
+/** A burst of changes of one kind is reported at its start, and then at most this often. */
+const REPORT_MS = 4;
+
+export class X11Activity implements Activity {
+  private desktop?: Disposable;
+  private readonly watched = new Map<string, { damage: Disposable; tree: Promise<Disposable> }>();
+  private readonly throttled = new Map<string, boolean>();
+
+  constructor(
+    private readonly parts: { windows: X11Windows; events: DesktopEvents; surfaces: Surfaces; trees: TreeEvents },
+    private readonly report: (change: Change) => void,
+  ) {}
+
+  watch: Activity["watch"] = async ({ windows: ids }) => {
+    const { events, surfaces, trees } = this.parts;
+    if (ids) this.desktop ??= events.subscribe(() => this.changed({ kind: "windows" }));
+    else {
+      this.desktop?.[Symbol.dispose]();
+      this.desktop = undefined;
+    }
+    for (const [id, { damage, tree }] of this.watched) {
+      if (ids?.includes(id)) continue;
+      this.watched.delete(id);
+      damage[Symbol.dispose]();
+      void tree.then((subscription) => subscription[Symbol.dispose]());
+    }
+    const fresh = (ids ?? []).filter((id) => !this.watched.has(id)).flatMap((id) => this.find(id) ?? []);
+    await Promise.all(
+      fresh.map((window) => {
+        // A window with pixels of its own also goes on drawing while it is covered, which some apps otherwise stop.
+        void surfaces.prepare(window);
+        const damage = surfaces.track(window.xid, () => this.changed({ kind: "pixels", window: window.id }));
+        const tree = trees.subscribe(window.pid, () => this.changed({ kind: "tree", window: window.id }));
+        this.watched.set(window.id, { damage, tree });
+        return tree;
+      }),
+    );
+  };
+
+  flush: Activity["flush"] = async ({ window: id }, signal) => {
+    const window = this.find(id);
+    if (window) await this.parts.events.appCaughtUp(window, signal);
+    await this.parts.events.managerCaughtUp(signal);
+  };
+
+  private find(id: string): XWindow | undefined {
+    try {
+      return this.parts.windows.get(id);
+    } catch (error) {
+      if (hasCode(error, "not_found")) return undefined;
+      throw error;
+    }
+  }
+
+  private changed(change: Change): void {
+    const key = JSON.stringify(change);
+    const waiting = this.throttled.has(key);
+    this.throttled.set(key, waiting);
+    if (waiting) return;
+    this.report(change);
+    setTimeout(() => {
+      const again = this.throttled.get(key);
+      this.throttled.delete(key);
+      if (again) this.changed(change);
+    }, REPORT_MS);
+  }
+}

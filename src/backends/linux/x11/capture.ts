@@ -1,0 +1,140 @@
+import { DeskhandError } from "../../../errors";
+import { intersect, offsetBy, relativeTo } from "../../../geometry";
+import type { Capture, Rect } from "../../backend";
+import { encode } from "../../frames/encode";
+import { blankFrame, differenceOf, type Frame, fill, paint } from "../../frames/frame";
+import { notResponding } from "../responsiveness";
+import type { XConnection } from "./connection";
+import { PixelReader } from "./pixels";
+import { frameOf, isViewable, popupsOf, readStack } from "./stack";
+import type { Surfaces } from "./surfaces";
+import type { X11Windows, XWindow } from "./windows";
+
+const MASK_COLOUR = 0x808080;
+const MASKED_WINDOW_COLOUR = 0x6a6a6a;
+
+export class X11Capture implements Capture {
+  private readonly reader: PixelReader;
+  /** One frame is enough, since only the call that holds the seat compares. */
+  private compared?: { window: string; frame: Frame };
+
+  constructor(
+    private readonly x: XConnection,
+    private readonly windows: X11Windows,
+    private readonly surfaces: Surfaces,
+  ) {
+    this.reader = new PixelReader(x);
+  }
+
+  window: Capture["window"] = async ({ window, ...request }) =>
+    encode(await this.frameOf(window, request.region), request);
+
+  difference: Capture["difference"] = async ({ window }) => {
+    const before = this.compared;
+    const frame = await this.frameOf(window);
+    this.compared = { window, frame };
+    return before?.window === window ? differenceOf(before.frame, frame) : null;
+  };
+
+  screen: Capture["screen"] = async ({ bounds, reveal, ...request }) => {
+    const area = request.region ? offsetBy(request.region, bounds) : bounds;
+    return encode(relativeTo(this.maskedScreen(area, new Set(reveal)), bounds), request);
+  };
+
+  /** Paints from the bottom of the stack up: a revealed window's part of the screen, and grey for any other. */
+  private maskedScreen(area: Rect, reveal: Set<number>): Frame {
+    const { x } = this;
+    using _ = x.grab();
+    const screen = this.reader.read(x.root, area);
+    if (!screen)
+      throw new DeskhandError(
+        "stale_image",
+        "That area is no longer on the screen. Take a new screenshot of the display.",
+      );
+    const byFrame = new Map(this.windows.all().map((window) => [frameOf(x, window.xid), window]));
+    const frame = blankFrame(area, MASK_COLOUR);
+    for (const { id, rect, pid, popup, drawn } of readStack(x)) {
+      const window = byFrame.get(id);
+      if (!drawn) continue;
+      // What lies behind a window shows through the shadow that it draws itself.
+      const solid = window && window.outer.width !== window.bounds.width ? window.bounds : rect;
+      if (window ? reveal.has(window.pid) : popup && reveal.has(pid)) paint(frame, screen, solid);
+      else fill(frame, solid, MASKED_WINDOW_COLOUR);
+    }
+    return frame;
+  }
+
+  private async frameOf(id: string, region?: Rect): Promise<Frame> {
+    const { x } = this;
+    const unmapped = new DeskhandError(
+      "blank_frame",
+      "The window is minimized or on another workspace, so it has no pixels. Restore it with computer_window, or use computer_observe.",
+    );
+    const drawn = await this.surfaces.prepare(this.windows.get(id));
+    const window = this.windows.get(id);
+    if (!isViewable(x, window.xid)) throw unmapped;
+    if (!drawn) throw notResponding(window.app.name);
+    const popups = this.popupsOf(window);
+    const area = region ?? popups.reduce(enclosing, relativeTo(window.bounds, window.bounds));
+    const own = this.read(window, area);
+    if (!own) throw unmapped;
+    if (popups.length === 0 && own.width === area.width && own.height === area.height) return own;
+    const frame = blankFrame(area, MASK_COLOUR);
+    paint(frame, own);
+    for (const popup of popups) paintOver(frame, popup, popup.translucent);
+    return frame;
+  }
+
+  private read({ xid, bounds, outer }: XWindow, area: Rect): Frame | undefined {
+    const part = intersect(area, relativeTo(bounds, bounds)) ?? { x: 0, y: 0, width: 1, height: 1 };
+    const border = this.x.ask("GetGeometry", [xid])?.readUInt16LE(20) ?? 0;
+    using pixmap = this.surfaces.pixmapOf(xid);
+    const frame = this.reader.read(
+      pixmap.id,
+      offsetBy(part, { x: bounds.x - outer.x + border, y: bounds.y - outer.y + border }),
+    );
+    return frame && { ...frame, ...part };
+  }
+
+  /** The app's open popups, each with only its own pixels. */
+  private popupsOf({ pid, bounds }: XWindow): (Frame & { translucent: boolean })[] {
+    const { x } = this;
+    const stack = readStack(x);
+    const screen = x.rect(x.root)();
+    return popupsOf(stack, pid).flatMap((popup) => {
+      const inner = x.rect(popup.id)();
+      const part = inner && screen && intersect(inner, screen);
+      const pixels = inner && part && this.reader.read(popup.id, relativeTo(part, inner));
+      if (!part || !pixels) return [];
+      const frame = { ...pixels, ...part };
+      for (const above of stack.slice(stack.indexOf(popup) + 1))
+        if (above.drawn && above.pid !== pid) fill(frame, above.rect, MASK_COLOUR);
+      return [{ ...relativeTo(frame, bounds), translucent: x.ask("GetGeometry", [popup.id])?.[1] === 32 }];
+    });
+  }
+}
+
+function enclosing(one: Rect, other: Rect): Rect {
+  const [x, y] = [Math.min(one.x, other.x), Math.min(one.y, other.y)];
+  return {
+    x,
+    y,
+    width: Math.max(one.x + one.width, other.x + other.width) - x,
+    height: Math.max(one.y + one.height, other.y + other.height) - y,
+  };
+}
+
+/** A 32-bit popup has a shadow around it, which is left out. */
+function paintOver(frame: Frame, popup: Frame, translucent: boolean): void {
+  const part = intersect(frame, popup);
+  if (!translucent || !part) {
+    paint(frame, popup);
+    return;
+  }
+  for (let y = part.y; y < part.y + part.height; y++) {
+    for (let x = part.x; x < part.x + part.width; x++) {
+      const pixel = popup.pixels[(y - popup.y) * popup.width + x - popup.x] as number;
+      if (pixel >>> 24 > 0x80) frame.pixels[(y - frame.y) * frame.width + x - frame.x] = pixel;
+    }
+  }
+}

@@ -1,0 +1,199 @@
+import type { XConnection } from "./connection";
+import { CORE_PAIR, pointClientAt } from "./devices";
+import type { DesktopEvents } from "./events";
+import type { Person } from "./person";
+import { CURRENT_TIME, EVENT, MASK, NONE, pack } from "./requests";
+import type { AgentSeat } from "./seat";
+import { ancestry, isViewable } from "./stack";
+import { SOURCE_PAGER, type X11Windows, type XWindow } from "./windows";
+
+// From X.h.
+const NOTIFY_NONLINEAR = 3;
+const NOTIFY_NONLINEAR_VIRTUAL = 4;
+const REVERT_TO_PARENT = 2;
+const ABOVE = 0;
+/** An app that takes the focus back this often wins, or the two would fight for ever. */
+const MOST_CORRECTIONS = 100;
+
+export interface GuardParts {
+  x: XConnection;
+  windows: X11Windows;
+  events: DesktopEvents;
+  person: Person;
+}
+
+/**
+ * Keeps the person's focus and window order while the agent works in an app, or launches one.
+ *
+ * The app and the window manager are pointed at the agent's seat, so that a dialog or menu that takes "the" keyboard
+ * takes the agent's, and the person loses no keystroke. What the manager then believes is put right.
+ */
+export class FocusGuard implements Disposable {
+  /** The person's window, and the window within it that has their keys. */
+  private theirs = { active: NONE, focus: NONE };
+  /** The managed windows that the app's windows must stay under, from bottom to top. */
+  private above: number[] = [];
+  private readonly earlier: Set<number>;
+  private readonly pointed = new Set<number>();
+  private readonly subscriptions: Disposable[];
+  private readonly manager?: number;
+  private corrections = 0;
+  private scheduled = false;
+  private active = true;
+
+  constructor(
+    private readonly parts: GuardParts,
+    private readonly seat: AgentSeat | undefined,
+    /** With none, it guards against whatever opens a window. */
+    readonly target: XWindow | undefined,
+  ) {
+    const { x, windows, events, person } = parts;
+    this.subscriptions = [
+      events.subscribe(() => this.schedule()),
+      person.listen(),
+      x.listen((type, event) => this.onCreate(type, event)),
+    ];
+    this.earlier = new Set(windows.stacking());
+    this.manager = windows.manager();
+    this.adopt();
+    if (this.manager) this.point(this.manager);
+    if (target && !x.sameClient(target.xid, this.theirs.active)) this.point(target.xid);
+    x.sync();
+  }
+
+  /** Goes on guarding for another call, if that is on the same app. */
+  resume({ pid }: XWindow): boolean {
+    if (this.target?.pid !== pid) return false;
+    if (!this.active) this.adopt();
+    this.active = true;
+    this.corrections = 0;
+    if (this.manager) this.point(this.manager);
+    this.parts.x.sync();
+    return true;
+  }
+
+  /** Gives the agent's keys to a window, without the manager taking that for the person's choice. */
+  focusAgent(window: number): void {
+    if (!this.seat) return;
+    using _ = this.seat.x.grab();
+    this.seat.focus(window);
+    this.remindManager(this.seat.x);
+  }
+
+  /** Lets the manager serve the person's seat again. The app stays with the agent's, for a menu that is still open. */
+  releaseManager(): void {
+    if (!this.active) return;
+    this.correct();
+    this.active = false;
+    if (this.manager && this.pointed.delete(this.manager)) pointClientAt(this.parts.x, this.manager, CORE_PAIR);
+  }
+
+  [Symbol.dispose](): void {
+    const { x } = this.parts;
+    if (!this.active) this.adopt();
+    this.releaseManager();
+    for (const window of this.pointed) pointClientAt(x, window, CORE_PAIR);
+    x.sync();
+    this.focusAgent(NONE);
+    for (const subscription of this.subscriptions) subscription[Symbol.dispose]();
+  }
+
+  private point(window: number): void {
+    if (!this.seat || this.pointed.has(window)) return;
+    this.pointed.add(window);
+    pointClientAt(this.parts.x, window, this.seat.pair);
+  }
+
+  /** An app that is being launched is pointed at the agent's seat before its first window can take the focus. */
+  private onCreate(type: number, event: Buffer): void {
+    const { x, events } = this.parts;
+    if (type !== EVENT.CreateNotify || this.target || !this.active) return;
+    const window = event.readUInt32LE(8);
+    const known = [...this.earlier, ...this.pointed, events.ownWindow];
+    if (!known.some((each) => x.sameClient(each, window))) this.point(window);
+  }
+
+  private belongs(window: number): boolean {
+    return this.target ? this.parts.x.pidOf(window)() === this.target.pid : !this.earlier.has(window);
+  }
+
+  private coreFocus(): number {
+    return this.parts.x.ask("GetInputFocus")?.readUInt32LE(8) ?? NONE;
+  }
+
+  /** Takes the desktop as it is now for the way the person wants it. */
+  private adopt(): void {
+    const { x, windows } = this.parts;
+    const stacking = windows.stacking();
+    const focus = this.coreFocus();
+    const holder = ancestry(x, focus).find((window) => stacking.includes(window));
+    this.theirs = { active: holder ?? windows.activeWindow(), focus };
+    const level = this.target
+      ? stacking.findLastIndex((window) => this.belongs(window))
+      : stacking.indexOf(this.theirs.active) - 1;
+    this.above = level < -1 ? [] : stacking.slice(level + 1);
+  }
+
+  private schedule(): void {
+    if (this.scheduled) return;
+    this.scheduled = true;
+    setImmediate(() => {
+      this.scheduled = false;
+      if (this.active) this.correct();
+    });
+  }
+
+  private correct(): void {
+    const { x, windows, person } = this.parts;
+    const active = windows.activeWindow();
+    const stacking = windows.stacking();
+    const moved = active !== this.theirs.active;
+    if (
+      !isViewable(x, this.theirs.active) ||
+      person.isSwitching ||
+      (moved && active !== NONE && !this.belongs(active))
+    ) {
+      // The person chose this, but the manager gave the agent's keyboard to it instead of theirs.
+      if (active !== NONE && !ancestry(x, this.coreFocus()).includes(active)) this.handOver(active);
+      this.adopt();
+      return;
+    }
+    if (this.corrections > MOST_CORRECTIONS) return;
+    const focus = this.coreFocus();
+    const stolen =
+      !ancestry(x, focus).includes(this.theirs.active) &&
+      this.belongs(ancestry(x, focus).find((window) => stacking.includes(window)) ?? focus);
+    if (stolen) x.send("SetInputFocus", [REVERT_TO_PARENT, this.theirs.focus, CURRENT_TIME]);
+    if (moved) this.remindManager(x);
+    const above = this.above.filter((window) => stacking.includes(window));
+    const [lowest] = above;
+    const risen =
+      lowest !== undefined &&
+      stacking.slice(stacking.indexOf(lowest)).some((window) => !above.includes(window) && this.belongs(window));
+    for (const window of risen ? above : [])
+      x.requestOfManager(window, "_NET_RESTACK_WINDOW", SOURCE_PAGER, NONE, ABOVE);
+    if (stolen || moved || risen) this.corrections++;
+  }
+
+  private handOver(window: number): void {
+    const { x } = this.parts;
+    using _ = x.grab();
+    x.send("SetInputFocus", [REVERT_TO_PARENT, window, CURRENT_TIME]);
+  }
+
+  /**
+   * The server tells of a window's getting the focus only when no other keyboard has it, so the manager never hears
+   * that the person's window still does. Managers listen on the window itself, or on their frame around it.
+   */
+  private remindManager(x: XConnection): void {
+    const { active } = this.theirs;
+    if (active === NONE) return;
+    for (const window of ancestry(x, active)) {
+      x.sendEvent(
+        window,
+        MASK.FocusChange,
+        pack("BBxxIB", EVENT.FocusIn, window === active ? NOTIFY_NONLINEAR : NOTIFY_NONLINEAR_VIRTUAL, window, 0),
+      );
+    }
+  }
+}

@@ -1,0 +1,202 @@
+import { setTimeout as pause, setImmediate as yieldTurn } from "node:timers/promises";
+import { Mutex } from "async-mutex";
+import { DeskhandError } from "../../../errors";
+import type { Input, InputEvent } from "../../backend";
+import type { XConnection } from "./connection";
+import { Foreground } from "./foreground";
+import { FocusGuard, type GuardParts } from "./guard";
+import type { Hands } from "./hands";
+import { KeySender } from "./keyboard";
+import type { Loans } from "./loans";
+import { PointerSender } from "./pointer";
+import { EVENT, NONE } from "./requests";
+import { AgentSeat } from "./seat";
+import { ancestry, isViewable, popupsOf, readStack } from "./stack";
+import type { XWindow } from "./windows";
+
+/** The guard outlasts a call by this long, for a dialog that opens late. */
+const LINGER_MS = 1_000;
+/** A run of keys waits for the app after this many events, so that few are under way when the person pauses. */
+const EVENTS_PER_BREATH = 40;
+
+export class X11Input implements Input {
+  private readonly mutex = new Mutex();
+  private seat?: AgentSeat;
+  private agent?: Hands;
+  private guard?: FocusGuard;
+  private foreground?: Foreground;
+  private lingering?: AbortController;
+
+  constructor(
+    private readonly parts: GuardParts,
+    private readonly loans: Loans,
+    private readonly connect: () => XConnection,
+  ) {}
+
+  engage: Input["engage"] = ({ window: id }) =>
+    this.mutex.runExclusive(() => {
+      const window = id === undefined ? undefined : this.parts.windows.get(id);
+      this.lingering?.abort();
+      if (window && this.guard?.resume(window)) return;
+      this.standDown();
+      this.seat ??= AgentSeat.create(this.parts.x, this.connect);
+      this.guard = new FocusGuard(this.parts, this.seat, window);
+    });
+
+  send: Input["send"] = ({ window: id, route, events }, signal) =>
+    this.mutex.runExclusive(async () => {
+      signal?.throwIfAborted();
+      const window = this.parts.windows.get(id);
+      try {
+        if (route === "background") await this.sendInBackground(window, events, signal);
+        else await this.sendInForeground(window, events, signal);
+      } catch (error) {
+        this.release();
+        throw error;
+      }
+    });
+
+  rest: Input["rest"] = () =>
+    this.mutex.runExclusive(async () => {
+      this.release();
+      await this.foreground?.[Symbol.asyncDispose]();
+      this.foreground = undefined;
+      this.lingering?.abort();
+      this.lingering = new AbortController();
+      this.linger(this.lingering.signal).catch(() => {});
+    });
+
+  awaitGap: Input["awaitGap"] = async ({ gapMs, timeoutMs }, signal) => {
+    if (this.foreground) return true;
+    const found = await this.parts.person.awaitGap(gapMs, timeoutMs, signal);
+    // What follows is meant to move the person's focus.
+    if (found && this.lingering?.signal.aborted === false) this.standDown();
+    return found;
+  };
+
+  async close(): Promise<void> {
+    await this.rest({});
+    this.standDown();
+    this.seat?.remove();
+  }
+
+  private async sendInBackground(window: XWindow, events: InputEvent[], signal?: AbortSignal): Promise<void> {
+    const { seat } = this;
+    if (!seat || !isViewable(this.parts.x, window.xid)) {
+      const why = seat
+        ? "The window is minimized or on another workspace"
+        : "This X server gives the agent no pointer and keyboard of its own";
+      throw new DeskhandError(
+        "needs_foreground",
+        `${why}. Call again with foreground: true, which borrows the person's.`,
+      );
+    }
+    this.agent ??= { x: seat.x, keys: [], buttons: [], keymap: () => seat.keymap(), noteHeld: () => {} };
+    const focus = (): number => seat.x.ask("GetInputFocus")?.readUInt32LE(8) ?? NONE;
+    const isOwn = (): boolean => seat.x.pidOf(focus())() === window.pid;
+    // An open popup may have been given the keys, and would close if they were taken from it.
+    const inPopup = isOwn() && popupsOf(readStack(seat.x), window.pid).length > 0;
+    if (!inPopup && !ancestry(seat.x, focus()).includes(window.xid)) {
+      this.guard?.focusAgent(window.xid);
+      await this.parts.events.appCaughtUp(window, signal);
+    }
+    const receiver = (): number => {
+      // The manager may have lent the agent's keyboard to a window of the person's meanwhile.
+      if (!isOwn()) this.guard?.focusAgent(window.xid);
+      if (isOwn()) return focus();
+      throw new DeskhandError(
+        "not_found",
+        "The window went away, so the rest was not sent. Observe the app before you go on.",
+      );
+    };
+    await this.play(this.agent, window, events, receiver, signal);
+  }
+
+  private async sendInForeground(window: XWindow, events: InputEvent[], signal?: AbortSignal): Promise<void> {
+    this.standDown();
+    this.foreground ??= new Foreground(this.parts, this.loans);
+    const { foreground } = this;
+    await foreground.enter(window, signal);
+    await this.play(
+      foreground.hands,
+      this.parts.windows.get(window.id),
+      events,
+      () => foreground.receiver(window),
+      signal,
+    );
+  }
+
+  private async play(
+    hands: Hands,
+    window: XWindow,
+    events: InputEvent[],
+    receiver: () => number,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const { x, windows, events: desktop } = this.parts;
+    const caughtUp = async (): Promise<void> => {
+      hands.x.sync();
+      await desktop.appCaughtUp(window, signal);
+      signal?.throwIfAborted();
+    };
+    const siblings = events.some(({ kind }) => kind === "move" || kind === "button")
+      ? windows.all().filter(({ pid }) => pid === window.pid)
+      : [];
+    const pointer = new PointerSender(hands, window, siblings, this.loans);
+    let keys: KeySender | undefined;
+    const keyboard = (): KeySender => {
+      keys ??= new KeySender(hands, { person: x, loans: this.loans, caughtUp, receiver });
+      return keys;
+    };
+    try {
+      for (const [index, event] of events.entries()) {
+        if (index % EVENTS_PER_BREATH === EVENTS_PER_BREATH - 1) await caughtUp();
+        else if (index > 0) await yieldTurn();
+        signal?.throwIfAborted();
+        if (event.kind === "move") pointer.move(event);
+        else if (event.kind === "button") pointer.button(event.button, event.down);
+        else if (event.kind === "wheel") pointer.wheel(event.dx, event.dy);
+        else if (event.kind === "key") await keyboard().key(event.key, event.down);
+        else if (event.kind === "text") await keyboard().text(event.text);
+        else await pause(event.ms, undefined, { signal });
+      }
+    } finally {
+      await keys?.finish().catch(() => {});
+    }
+  }
+
+  private release(): void {
+    const { agent } = this;
+    for (const key of agent?.keys.splice(0) ?? []) agent?.x.send("XTEST.FakeInput", [EVENT.KeyRelease, key]);
+    for (const button of agent?.buttons.splice(0) ?? [])
+      agent?.x.send("XTEST.FakeInput", [EVENT.ButtonRelease, button]);
+    agent?.x.sync();
+    this.loans.giveBack("keys", "buttons", "keycodes");
+  }
+
+  /** A menu or tooltip that the agent opened stays for its next call, until it closes or the person clicks. */
+  private async linger(signal: AbortSignal): Promise<void> {
+    const { x, person, events } = this.parts;
+    const { guard } = this;
+    if (guard && !(await person.clicked.next(LINGER_MS, signal))) {
+      guard.releaseManager();
+      let clicked = false;
+      const click = person.clicked.next(Number.POSITIVE_INFINITY, signal).then(() => {
+        clicked = true;
+        events.bell.ring();
+      });
+      click.catch(() => {});
+      const open = (): boolean => guard.target !== undefined && popupsOf(readStack(x), guard.target.pid).length > 0;
+      await events.bell.until(() => clicked || !open(), Number.POSITIVE_INFINITY, signal);
+    }
+    this.standDown();
+  }
+
+  private standDown(): void {
+    this.lingering?.abort();
+    if (this.guard) this.seat?.park();
+    this.loans.giveBack("holes");
+    this.guard?.[Symbol.dispose]();
+    this.guard = undefined;
+  }
+}

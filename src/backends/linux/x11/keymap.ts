@@ -1,0 +1,110 @@
+import type { Key, Modifier, NamedKey } from "../../backend";
+import type { XConnection } from "./connection";
+import { wordsIn } from "./requests";
+
+// From keysymdef.h.
+const KEYSYMS: Record<NamedKey | Modifier, number> = {
+  enter: 0xff0d,
+  tab: 0xff09,
+  space: 0x20,
+  backspace: 0xff08,
+  delete: 0xffff,
+  escape: 0xff1b,
+  insert: 0xff63,
+  home: 0xff50,
+  end: 0xff57,
+  pageup: 0xff55,
+  pagedown: 0xff56,
+  left: 0xff51,
+  up: 0xff52,
+  right: 0xff53,
+  down: 0xff54,
+  menu: 0xff67,
+  printscreen: 0xff61,
+  pause: 0xff13,
+  shift: 0xffe1,
+  ctrl: 0xffe3,
+  alt: 0xffe9,
+  meta: 0xffeb,
+};
+const XK_F1 = 0xffbe;
+const UNICODE_KEYSYMS = 0x1000000;
+export const XKB_USE_CORE_KEYBOARD = 0x100;
+
+export function keysymOf(key: Key): number {
+  if (Object.hasOwn(KEYSYMS, key)) return KEYSYMS[key as NamedKey];
+  if (/^f\d+$/.test(key)) return XK_F1 + Number(key.slice(1)) - 1;
+  if (key === "\n" || key === "\t") return key === "\n" ? KEYSYMS.enter : KEYSYMS.tab;
+  const point = key.codePointAt(0) ?? 0;
+  return point < 0x100 ? point : UNICODE_KEYSYMS + point;
+}
+
+export interface Stroke {
+  keycode: number;
+  shift: boolean;
+}
+
+/** What the keys of the person's first layout give, plain and with Shift. */
+export interface Keymap {
+  strokes: Map<number, Stroke>;
+  /** Keycodes that give nothing, and can be lent to other characters. */
+  spare: number[];
+}
+
+export function readKeymap(x: XConnection): Keymap {
+  const { min, max } = x.keycodes;
+  const reply = x.ask("GetKeyboardMapping", [min, max - min + 1]);
+  const width = reply?.readUInt8(1) ?? 1;
+  const keysyms = reply ? wordsIn(reply.subarray(32)) : [];
+  const keymap: Keymap = { strokes: new Map(), spare: [] };
+  // Only the keys of an ordinary keyboard: browsers take the others for their hardware meaning.
+  const LAST_ORDINARY = 135;
+  for (const [first, last] of [
+    [min, LAST_ORDINARY],
+    [LAST_ORDINARY + 1, max],
+  ] as const) {
+    for (const level of [0, 1]) {
+      for (let keycode = first; keycode <= last; keycode++) {
+        const keysym = keysyms[(keycode - min) * width + level];
+        if (keysym && !keymap.strokes.has(keysym)) keymap.strokes.set(keysym, { keycode, shift: level === 1 });
+      }
+    }
+  }
+  for (let keycode = max; keycode > min; keycode--) {
+    if (keysyms.slice((keycode - min) * width, (keycode - min + 1) * width).every((keysym) => keysym === 0))
+      keymap.spare.push(keycode);
+  }
+  return keymap;
+}
+
+/**
+ * Gives the keyboard of `to` the whole XKB map of the keyboard of `from`. A GetMap reply and a SetMap request lay out
+ * the map alike, but for the entries of key types.
+ */
+export function copyKeymap(from: XConnection, to: XConnection): void {
+  const ALL_PARTS = 0xff;
+  const RESIZE_TYPES = 1;
+  const map = from.ask("XKEYBOARD.GetMap", [XKB_USE_CORE_KEYBOARD, ALL_PARTS]);
+  if (!map) return;
+  const byte = (at: number): number => map.readUInt8(at);
+  const types: Buffer[] = [];
+  let at = 40;
+  for (let type = 0; type < byte(15); type++) {
+    const [entries, preserves] = [byte(at + 5), byte(at + 6)];
+    types.push(map.subarray(at, at + 8));
+    at += 8;
+    for (let entry = 0; entry < entries; entry++, at += 8) types.push(map.subarray(at + 2, at + 6));
+    const rest = preserves ? entries * 4 : 0;
+    types.push(map.subarray(at, at + rest));
+    at += rest;
+  }
+  const fields = [
+    ...[XKB_USE_CORE_KEYBOARD, map.readUInt16LE(12), RESIZE_TYPES, byte(10), byte(11)],
+    ...[byte(14), byte(15)],
+    ...[byte(17), byte(20), map.readUInt16LE(18)],
+    ...[byte(21), byte(24), map.readUInt16LE(22)],
+    ...map.subarray(25, 37),
+    map.readUInt16LE(38),
+  ];
+  to.send("XKEYBOARD.SetMap", fields, Buffer.concat([...types, map.subarray(at)]));
+}

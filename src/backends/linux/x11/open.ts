@@ -1,0 +1,85 @@
+import { DeskhandError } from "../../../errors";
+import type { Check, OpenBackend } from "../../backend";
+import { LinuxApps } from "../apps/apps";
+import { AtspiAccessibility } from "../atspi/accessibility";
+import { AccessibilityBus } from "../atspi/bus";
+import { TreeEvents } from "../atspi/events";
+import { X11Activity } from "./activity";
+import { X11Capture } from "./capture";
+import { X11Clipboard } from "./clipboard";
+import { XConnection } from "./connection";
+import { DesktopEvents } from "./events";
+import { X11Input } from "./input";
+import { Loans } from "./loans";
+import { Person } from "./person";
+import { frameOf } from "./stack";
+import { Surfaces } from "./surfaces";
+import { X11Windows } from "./windows";
+
+const EXTENSIONS = {
+  windows: ["X-Resource"],
+  capture: ["Composite", "DAMAGE"],
+  input: ["XTEST", "XKEYBOARD"],
+  "background input": ["XInputExtension", "SHAPE"],
+  clipboard: [],
+};
+
+export const open: OpenBackend = async (report) => {
+  // With its display gone the driver has nothing left to do or to undo. The service starts another when it needs one.
+  const connect = (): XConnection => new XConnection(() => process.exit(0));
+  const x = connect();
+  if (x.extension("XKEYBOARD")) x.ask("XKEYBOARD.UseExtension", [1, 0]);
+  const apps = new LinuxApps();
+  const windows = new X11Windows(x, apps);
+  const events = new DesktopEvents(x, windows);
+  const person = new Person(x);
+  const loans = new Loans(x);
+  loans.collect();
+  const surfaces = new Surfaces(x, windows);
+  const bus = new AccessibilityBus(() => x.text(x.root, "AT_SPI_BUS")());
+  const input = new X11Input({ x, windows, events, person }, loans, connect);
+  const clipboard = new X11Clipboard(x, events, windows);
+
+  async function check(capability: string, probe: () => unknown): Promise<Check> {
+    try {
+      await probe();
+      return { capability };
+    } catch (error) {
+      return { capability, problem: DeskhandError.from(error).message };
+    }
+  }
+
+  return {
+    system: {
+      async describe() {
+        const checks = Object.entries(EXTENSIONS).map(([capability, names]) =>
+          check(capability, () => {
+            for (const name of names) x.requireExtension(name);
+            if (capability === "windows") windows.all();
+          }),
+        );
+        checks.push(check("accessibility", () => bus.connect()));
+        return {
+          backend: "x11",
+          computer: "this computer",
+          primaryModifier: "ctrl",
+          checks: await Promise.all(checks),
+        };
+      },
+    },
+    windows,
+    apps,
+    accessibility: new AtspiAccessibility(bus, (id) => {
+      const window = windows.get(id);
+      return { ...window, frame: x.rect(frameOf(x, window.xid))() ?? window.outer };
+    }),
+    capture: new X11Capture(x, windows, surfaces),
+    input,
+    clipboard,
+    activity: new X11Activity({ windows, events, surfaces, trees: new TreeEvents(bus) }, report),
+    async close() {
+      await input.close();
+      await clipboard.close();
+    },
+  };
+};

@@ -1,0 +1,150 @@
+/**
+ * The X11 requests that we send, by the names of the protocol descriptions in xcb-proto, against which a test checks
+ * them. A layout spells out the fixed fields: B, H and I are 8, 16 and 32 bits, and x is a byte of padding. In a core
+ * request the first goes in the header's spare byte. Lists follow as a buffer.
+ */
+export const REQUESTS = {
+  CreateWindow: core(1, "BIIHHHHHHII"),
+  ChangeWindowAttributes: core(2, "xII"),
+  GetWindowAttributes: core(3, "xI", true),
+  MapWindow: core(8, "xI"),
+  ConfigureWindow: core(12, "xIHxx"),
+  GetGeometry: core(14, "xI", true),
+  QueryTree: core(15, "xI", true),
+  InternAtom: core(16, "BHxx", true),
+  GetAtomName: core(17, "xI", true),
+  ChangeProperty: core(18, "BIIIBxxxI"),
+  DeleteProperty: core(19, "xII"),
+  GetProperty: core(20, "BIIIII", true),
+  SetSelectionOwner: core(22, "xIII"),
+  GetSelectionOwner: core(23, "xI", true),
+  ConvertSelection: core(24, "xIIIII"),
+  SendEvent: core(25, "BII"),
+  GrabPointer: core(26, "BIHBBIII", true),
+  UngrabPointer: core(27, "xI"),
+  GrabKeyboard: core(31, "BIIBBxx", true),
+  UngrabKeyboard: core(32, "xI"),
+  AllowEvents: core(35, "BI"),
+  GrabServer: core(36, "x"),
+  UngrabServer: core(37, "x"),
+  QueryPointer: core(38, "xI", true),
+  TranslateCoordinates: core(40, "xIIHH", true),
+  SetInputFocus: core(42, "BII"),
+  GetInputFocus: core(43, "x", true),
+  QueryKeymap: core(44, "x", true),
+  CreatePixmap: core(53, "BIIHH"),
+  FreePixmap: core(54, "xI"),
+  CreateGC: core(55, "xIII"),
+  FreeGC: core(60, "xI"),
+  ClearArea: core(61, "BIHHHH"),
+  PolyFillRectangle: core(70, "xII"),
+  GetImage: core(73, "BIHHHHI", true),
+  CreateCursor: core(93, "xIIIHHHHHHHH"),
+  QueryExtension: core(98, "xHxx", true),
+  ChangeKeyboardMapping: core(100, "BBBxx"),
+  GetKeyboardMapping: core(101, "xBB", true),
+
+  "Composite.QueryVersion": extension(0, "II", true),
+  "Composite.RedirectWindow": extension(1, "IBxxx"),
+  "Composite.NameWindowPixmap": extension(6, "II"),
+  "DAMAGE.QueryVersion": extension(0, "II", true),
+  "DAMAGE.Create": extension(1, "IIBxxx"),
+  "DAMAGE.Destroy": extension(2, "I"),
+  "DAMAGE.Subtract": extension(3, "III"),
+  "MIT-SHM.Attach": extension(1, "IIBxxx"),
+  "MIT-SHM.Detach": extension(2, "I"),
+  "MIT-SHM.GetImage": extension(4, "IHHHHIBxxxII", true),
+  "RANDR.GetMonitors": extension(42, "IB", true),
+  "SHAPE.Rectangles": extension(1, "BBBxIHH"),
+  "SHAPE.Mask": extension(2, "BBxxIHHI"),
+  "SHAPE.GetRectangles": extension(8, "IBxxx", true),
+  "X-Resource.QueryClientIds": extension(4, "I", true),
+  "XInputExtension.XIChangeHierarchy": extension(43, "Bxxx"),
+  "XInputExtension.XISetClientPointer": extension(44, "IHxx"),
+  "XInputExtension.XISelectEvents": extension(46, "IHxx"),
+  "XInputExtension.XIQueryVersion": extension(47, "HH", true),
+  "XInputExtension.XIQueryDevice": extension(48, "Hxx", true),
+  "XKEYBOARD.UseExtension": extension(0, "HH", true),
+  "XKEYBOARD.GetState": extension(4, "Hxx", true),
+  "XKEYBOARD.LatchLockState": extension(5, "HBBBBBxxBH"),
+  "XKEYBOARD.GetMap": extension(8, "HHHBBBBBBBBHBBBBBBxx", true),
+  "XKEYBOARD.SetMap": extension(9, "HHHBBBBBBHBBHBBBBBBBBBBBBH"),
+  "XTEST.FakeInput": extension(2, "BBxxIIxxxxxxxxHHxxxxxxxB"),
+};
+
+export type RequestName = keyof typeof REQUESTS;
+
+interface Request {
+  opcode: number;
+  layout: string;
+  hasReply: boolean;
+  isCore: boolean;
+}
+
+function core(opcode: number, layout: string, hasReply = false): Request {
+  return { opcode, layout, hasReply, isCore: true };
+}
+
+function extension(opcode: number, layout: string, hasReply = false): Request {
+  return { opcode, layout, hasReply, isCore: false };
+}
+
+const SIZES: Record<string, number> = { x: 1, B: 1, H: 2, I: 4 };
+
+/** Little-endian, as every machine that we run on is. A negative number becomes its two's complement. */
+export function pack(layout: string, ...values: number[]): Buffer {
+  let size = 0;
+  for (const letter of layout) size += SIZES[letter] ?? 0;
+  const buffer = Buffer.allocUnsafe(size).fill(0);
+  let offset = 0;
+  let next = 0;
+  for (const letter of layout) {
+    const bytes = SIZES[letter] ?? 0;
+    if (letter !== "x") buffer.writeUIntLE(((values[next++] ?? 0) >>> 0) % 256 ** bytes, offset, bytes);
+    offset += bytes;
+  }
+  return buffer;
+}
+
+export function words(...values: number[]): Buffer {
+  return pack("I".repeat(values.length), ...values);
+}
+
+export function wordsIn(buffer: Buffer): number[] {
+  return Array.from({ length: buffer.length >> 2 }, (_, index) => buffer.readUInt32LE(index * 4));
+}
+
+// From X.h.
+export const NONE = 0;
+export const CURRENT_TIME = 0;
+export const EVENT = {
+  KeyPress: 2,
+  KeyRelease: 3,
+  ButtonPress: 4,
+  ButtonRelease: 5,
+  MotionNotify: 6,
+  FocusIn: 9,
+  CreateNotify: 16,
+  DestroyNotify: 17,
+  UnmapNotify: 18,
+  MapNotify: 19,
+  ReparentNotify: 21,
+  ConfigureNotify: 22,
+  PropertyNotify: 28,
+  SelectionClear: 29,
+  SelectionRequest: 30,
+  SelectionNotify: 31,
+  ClientMessage: 33,
+  MappingNotify: 34,
+  GenericEvent: 35,
+} as const;
+export const MASK = {
+  KeyPress: 1 << 0,
+  ButtonPress: 1 << 2,
+  StructureNotify: 1 << 17,
+  SubstructureNotify: 1 << 19,
+  SubstructureRedirect: 1 << 20,
+  FocusChange: 1 << 21,
+  PropertyChange: 1 << 22,
+} as const;
+export const CW = { OverrideRedirect: 1 << 9, EventMask: 1 << 11, Cursor: 1 << 14 } as const;

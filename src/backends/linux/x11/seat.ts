@@ -1,0 +1,81 @@
+import type { XConnection } from "./connection";
+import { addPair, CORE_PAIR, type Pair, pointClientAt, removePair } from "./devices";
+import { copyKeymap, type Keymap, readKeymap } from "./keymap";
+import { pairName } from "./loans";
+import { CURRENT_TIME, CW, EVENT, NONE, words } from "./requests";
+
+const REVERT_TO_PARENT = 2;
+const STACK_MODE = 1 << 6;
+const ABOVE = 0;
+/** Far enough from the corner to miss hot corners. */
+const PARKING_INSET = 3;
+
+/**
+ * A second pointer and keyboard for the agent, with a connection whose requests mean those. `x` is ours, whose
+ * requests mean the person's.
+ */
+export class AgentSeat {
+  private readonly parking: number;
+  private copied = "";
+
+  private constructor(
+    private readonly person: XConnection,
+    readonly x: XConnection,
+    readonly pair: Pair,
+  ) {
+    pointClientAt(x, NONE, pair);
+    x.ask("XKEYBOARD.UseExtension", [1, 0]);
+    this.parking = person.createWindow(0, 0);
+    // A cursor whose mask is empty, so that the parked pointer is not seen.
+    const [bitmap, cursor, context] = [person.newId(), person.newId(), person.newId()];
+    person.send("CreatePixmap", [1, bitmap, person.root, 1, 1]);
+    person.send("CreateGC", [context, bitmap, 0]);
+    person.send("PolyFillRectangle", [bitmap, context], Buffer.from([0, 0, 0, 0, 1, 0, 1, 0]));
+    person.send("CreateCursor", [cursor, bitmap, bitmap]);
+    person.send("ChangeWindowAttributes", [this.parking, CW.Cursor], words(cursor));
+    person.sync();
+    this.park();
+    this.focus(NONE);
+    this.keymap();
+  }
+
+  /** Undefined when the server cannot make one. */
+  static create(person: XConnection, connect: () => XConnection): AgentSeat | undefined {
+    if (!["XInputExtension", "XKEYBOARD", "XTEST", "SHAPE"].every((name) => person.extension(name))) return undefined;
+    const x = connect();
+    x.ask("XInputExtension.XIQueryVersion", [2, 2]);
+    pointClientAt(person, NONE, CORE_PAIR);
+    person.sync();
+    const pair = addPair(x, pairName());
+    return pair && new AgentSeat(person, x, pair);
+  }
+
+  /** The person's keymap, which the agent's keyboard is kept a copy of: apps read one and get keys from both. */
+  keymap(): Keymap {
+    const keymap = readKeymap(this.person);
+    const content = JSON.stringify([...keymap.strokes]);
+    if (content !== this.copied) copyKeymap(this.person, this.x);
+    this.copied = content;
+    return keymap;
+  }
+
+  focus(window: number): void {
+    this.x.send("SetInputFocus", [REVERT_TO_PARENT, window, CURRENT_TIME]);
+  }
+
+  /** Moves the pointer onto a pixel of our own, where it hovers over no app. */
+  park(): void {
+    const { x } = this;
+    const screen = x.rect(x.root)();
+    const [left, top] = [(screen?.width ?? 0) - PARKING_INSET, (screen?.height ?? 0) - PARKING_INSET];
+    x.send("ConfigureWindow", [this.parking, 0b11 | STACK_MODE], words(left, top, ABOVE));
+    x.send("MapWindow", [this.parking]);
+    x.send("XTEST.FakeInput", [EVENT.MotionNotify, 0, CURRENT_TIME, x.root, left, top]);
+    x.sync();
+  }
+
+  remove(): void {
+    removePair(this.person, this.pair);
+    this.person.sync();
+  }
+}

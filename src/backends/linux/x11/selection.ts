@@ -1,0 +1,158 @@
+import { Mutex } from "async-mutex";
+import { DeskhandError } from "../../../errors";
+import { notResponding, RESPONSE_MS } from "../responsiveness";
+import type { Property, XConnection } from "./connection";
+import type { DesktopEvents } from "./events";
+import { CURRENT_TIME, EVENT, NONE, pack, words, wordsIn } from "./requests";
+
+/** The clipboard's data by format. */
+export type Content = Map<string, Property>;
+
+const TRANSFER = "_DESKHAND_TRANSFER";
+/** Targets that the ICCCM and the clipboard manager specification define as requests, not as data. */
+const NOT_DATA = ["TARGETS", "MULTIPLE", "TIMESTAMP", "SAVE_TARGETS", "DELETE", "INSERT_SELECTION", "INSERT_PROPERTY"];
+const MOST_BYTES = 256_000_000;
+const PROPERTY_NEW_VALUE = 0;
+
+/** Asks the clipboard's owner for its data, as the ICCCM lays down. */
+export class SelectionReader {
+  private readonly mutex = new Mutex();
+
+  constructor(
+    private readonly x: XConnection,
+    private readonly events: DesktopEvents,
+  ) {}
+
+  owner(): number {
+    return this.x.ask("GetSelectionOwner", [this.x.atom("CLIPBOARD")])?.readUInt32LE(8) ?? NONE;
+  }
+
+  async formats(signal?: AbortSignal): Promise<string[]> {
+    const targets = wordsIn((await this.convert("TARGETS", signal))?.data ?? Buffer.alloc(0));
+    return [...new Set(targets.map((atom) => this.x.atomName(atom)))].filter(
+      (name) => name && !NOT_DATA.includes(name),
+    );
+  }
+
+  /** Undefined when the clipboard has no owner. */
+  async everything(signal?: AbortSignal): Promise<Content | undefined> {
+    if (this.owner() === NONE) return undefined;
+    const content: Content = new Map();
+    let bytes = 0;
+    for (const format of await this.formats(signal)) {
+      const property = await this.convert(format, signal);
+      bytes += property?.data.length ?? 0;
+      if (bytes > MOST_BYTES)
+        throw new DeskhandError(
+          "too_large",
+          "What the person copied is too large to keep safe during a paste. Use type.",
+        );
+      if (property) content.set(format, property);
+    }
+    return content;
+  }
+
+  convert(format: string, signal?: AbortSignal): Promise<Property | undefined> {
+    return this.mutex.runExclusive(async () => {
+      const { x } = this;
+      const { ownWindow, bell } = this.events;
+      let answer: number | undefined;
+      let pieces = 0;
+      using _ = x.listen((type, event) => {
+        if (type === EVENT.SelectionNotify && event.readUInt32LE(16) === x.atom(format))
+          answer = event.readUInt32LE(20);
+        const written =
+          type === EVENT.PropertyNotify &&
+          event.readUInt32LE(8) === x.atom(TRANSFER) &&
+          event[16] === PROPERTY_NEW_VALUE;
+        if (written && answer !== undefined) pieces++;
+      });
+      const until = async (condition: () => boolean): Promise<void> => {
+        if (!(await bell.until(condition, RESPONSE_MS, signal)))
+          throw notResponding("The app that holds the clipboard");
+      };
+      x.send("ConvertSelection", [ownWindow, x.atom("CLIPBOARD"), x.atom(format), x.atom(TRANSFER), CURRENT_TIME]);
+      await until(() => answer !== undefined);
+      const first = answer === NONE ? undefined : x.property(ownWindow, TRANSFER, true)();
+      if (first?.type !== x.atom("INCR")) return first;
+      const parts: Property[] = [];
+      while (parts.at(-1)?.data.length !== 0) {
+        await until(() => pieces > parts.length);
+        parts.push(x.property(ownWindow, TRANSFER, true)() ?? { ...first, data: Buffer.alloc(0) });
+      }
+      return { ...(parts[0] ?? first), data: Buffer.concat(parts.map(({ data }) => data)) };
+    });
+  }
+}
+
+/** Holds the clipboard, and answers those who ask for it. */
+export class SelectionOwner {
+  /** Absent while someone else holds the clipboard. */
+  content?: Content;
+  /** How often the data has been read since it was offered. */
+  reads = 0;
+  private reader?: number;
+  private readonly window: number;
+
+  constructor(
+    private readonly x: XConnection,
+    private readonly events: DesktopEvents,
+  ) {
+    this.window = x.createWindow(-10, -10);
+    x.listen((type, event) => {
+      if (type === EVENT.SelectionClear && !this.isOwner()) this.content = undefined;
+      if (type === EVENT.SelectionRequest) this.answer(wordsIn(event.subarray(4, 28)));
+    });
+  }
+
+  /** With `reader`, only that process gets the data: a clipboard history has no business with it. */
+  offer(content: Content | undefined, reader?: number): void {
+    this.content = content;
+    this.reader = reader;
+    this.reads = 0;
+    this.x.send("SetSelectionOwner", [content ? this.window : NONE, this.x.atom("CLIPBOARD"), CURRENT_TIME]);
+    this.x.sync();
+  }
+
+  replaceIfOurs(content: Content | undefined): void {
+    using _ = this.x.grab();
+    if (this.isOwner()) this.offer(content);
+  }
+
+  /** Offers the data to a clipboard manager, and returns once someone else holds the clipboard. */
+  async outlive(): Promise<void> {
+    const { x } = this;
+    if (this.content)
+      x.send("ConvertSelection", [
+        this.window,
+        x.atom("CLIPBOARD_MANAGER"),
+        x.atom("SAVE_TARGETS"),
+        NONE,
+        CURRENT_TIME,
+      ]);
+    await this.events.bell.until(() => !this.content, Number.POSITIVE_INFINITY);
+  }
+
+  private isOwner(): boolean {
+    return this.x.ask("GetSelectionOwner", [this.x.atom("CLIPBOARD")])?.readUInt32LE(8) === this.window;
+  }
+
+  private answer([time = 0, , requestor = 0, selection = 0, target = 0, property = 0]: number[]): void {
+    const { x, content } = this;
+    const name = x.atomName(target);
+    const permitted = this.reader === undefined || x.pidOf(requestor)() === this.reader;
+    const targets = (): Property => ({
+      type: x.atom("ATOM"),
+      format: 32,
+      data: words(...["TARGETS", ...(content?.keys() ?? [])].map((each) => x.atom(each))),
+    });
+    const data = name === "TARGETS" ? targets() : permitted ? content?.get(name) : undefined;
+    if (data) x.setProperty(requestor, property || target, data);
+    if (data && name !== "TARGETS") this.reads++;
+    x.sendEvent(
+      requestor,
+      0,
+      pack("BxxxIIIII", EVENT.SelectionNotify, time, requestor, selection, target, data ? property || target : NONE),
+    );
+  }
+}

@@ -1,0 +1,60 @@
+import type { Rect } from "../../backend";
+import type { XConnection } from "./connection";
+
+/** A child of the root window that is on screen: a window manager's frame, or a popup that bypasses the manager. */
+export interface Layer {
+  id: number;
+  /** With its border. */
+  rect: Rect;
+  pid: number;
+  popup: boolean;
+  /** False for a window that only takes input. */
+  drawn: boolean;
+}
+
+const IS_VIEWABLE = 2;
+const INPUT_OUTPUT = 1;
+
+export function isViewable(x: XConnection, window: number): boolean {
+  return x.ask("GetWindowAttributes", [window])?.[26] === IS_VIEWABLE;
+}
+
+/** From bottom to top. */
+export function readStack(x: XConnection): Layer[] {
+  const children = x.family(x.root)()?.children ?? [];
+  return children
+    .map((id) => ({ id, attributes: x.send("GetWindowAttributes", [id]) }))
+    .filter(({ attributes }) => attributes()?.[26] === IS_VIEWABLE)
+    .map((each) => ({ ...each, geometry: x.send("GetGeometry", [each.id]), pid: x.pidOf(each.id) }))
+    .flatMap(({ id, attributes, geometry, pid }) => {
+      const [flags, box] = [attributes(), geometry()];
+      if (!flags || !box) return [];
+      const border = 2 * box.readUInt16LE(20);
+      const rect = {
+        x: box.readInt16LE(12),
+        y: box.readInt16LE(14),
+        width: box.readUInt16LE(16) + border,
+        height: box.readUInt16LE(18) + border,
+      };
+      return [{ id, rect, pid: pid(), popup: flags[27] === 1, drawn: flags.readUInt16LE(12) === INPUT_OUTPUT }];
+    });
+}
+
+/** A process's menus, drop-down lists and tooltips. Toolkits also keep tiny or off-screen windows mapped. */
+export function popupsOf(stack: Layer[], pid: number): Layer[] {
+  return stack.filter(
+    ({ popup, drawn, rect, pid: own }) =>
+      popup && drawn && own === pid && rect.width > 1 && rect.x + rect.width > 0 && rect.y + rect.height > 0,
+  );
+}
+
+/** A window and its ancestors, up to the root's child. */
+export function ancestry(x: XConnection, window: number): number[] {
+  const chain: number[] = [];
+  for (let id: number | undefined = window; id && id !== x.root; id = x.family(id)()?.parent) chain.push(id);
+  return chain;
+}
+
+export function frameOf(x: XConnection, window: number): number {
+  return ancestry(x, window).at(-1) ?? window;
+}

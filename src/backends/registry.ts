@@ -1,0 +1,22 @@
+import { DeskhandError } from "../errors";
+import type { OpenBackend } from "./backend";
+
+interface Registration {
+  serves(env: NodeJS.ProcessEnv): boolean;
+  load(): Promise<{ open: OpenBackend }>;
+}
+
+const isWayland = (env: NodeJS.ProcessEnv): boolean =>
+  Boolean(env.WAYLAND_DISPLAY) || env.XDG_SESSION_TYPE === "wayland";
+
+const BACKENDS: Registration[] = [
+  // Under Wayland, DISPLAY is XWayland, which shows only some of the desktop's windows.
+  { serves: (env) => process.platform === "linux" && !isWayland(env), load: () => import("./linux/x11/open") },
+];
+
+export const openBackend: OpenBackend = async (report) => {
+  const registration = BACKENDS.find(({ serves }) => serves(process.env));
+  if (registration) return (await registration.load()).open(report);
+  const desktop = process.platform === "linux" ? "Wayland" : process.platform;
+  throw new DeskhandError("unsupported", `Deskhand has no backend for ${desktop}. Use a Linux desktop that runs X11.`);
+};

@@ -1,0 +1,111 @@
+#!/usr/bin/env node
+import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { version } from "../../package.json";
+import { DeskhandError } from "../errors";
+import { quote } from "../quote";
+import { CATALOG } from "../service/tools/catalog";
+import { ServiceClient } from "../service/transport/client";
+import type { Access } from "../service/transport/protocol";
+import type { Hold } from "../state/hold";
+import { call } from "./call";
+import { doctor } from "./doctor";
+import { EXIT, exitCodeOf } from "./exit-codes";
+
+const dist = __dirname;
+const connect = (access?: Access): ServiceClient =>
+  new ServiceClient({ dist, env: process.env, name: "command line", session: "command line", access });
+
+function collectNames(value: string, earlier: string[] = []): string[] {
+  const names = value
+    .split(",")
+    .map((name) => name.trim().toLowerCase())
+    .filter(Boolean);
+  if (names.length === 0) throw new InvalidArgumentError("It is empty.");
+  return [...earlier, ...names];
+}
+
+function collectTools(value: string, earlier?: string[]): string[] {
+  const tools = collectNames(value, earlier).map((name) => (name.startsWith("computer_") ? name : `computer_${name}`));
+  const unknown = tools.find((tool) => !CATALOG.some(({ name }) => name === tool));
+  if (unknown)
+    throw new InvalidArgumentError(
+      `There is no tool ${quote(unknown)}. Use: ${CATALOG.map(({ name }) => name).join(", ")}.`,
+    );
+  return tools;
+}
+
+function withAccess(command: Command): Command {
+  return command
+    .option(
+      "--allow <app>",
+      "allow an app while no editor is attached; repeatable; '*' is every app not excluded",
+      collectNames,
+    )
+    .option("--deny <app>", "refuse an app; repeatable", collectNames)
+    .option("--read-only", "refuse every call that changes something")
+    .option("--tools <a,b>", "offer only these tools", collectTools);
+}
+
+const program = new Command("deskhand")
+  .description("Lets an agent see and operate desktop apps.")
+  .version(version)
+  .exitOverride();
+
+withAccess(program.command("mcp").description("serve MCP over stdio")).action(async (access: Access) => {
+  await (await import("../mcp/bridge")).serveMcp(dist, access);
+});
+
+withAccess(program.command("call").description("make one tool call"))
+  .argument("<tool>", CATALOG.map(({ name }) => name).join(", "))
+  .argument("[json]", "its arguments, or - to read them from stdin", "{}")
+  .option("--json", "print the whole result as JSON, images included")
+  .option("--image <file>", "save the result's image")
+  .action(
+    async (tool: string, text: string, { json, image, ...access }: Access & { json?: boolean; image?: string }) => {
+      process.exitCode = await call(connect(access), tool, text, { json, image });
+    },
+  );
+
+program
+  .command("doctor")
+  .description("say what is missing, and how to fix it")
+  .action(async () => {
+    process.exitCode = await doctor(connect());
+  });
+
+program
+  .command("selftest")
+  .description("operate a practice window on a private desktop")
+  .option("--here", "use this desktop instead")
+  .action(async ({ here }: { here?: boolean }) => {
+    process.exitCode = await (await import("./selftest")).selftest(dist, here ?? false);
+  });
+
+const HOLDS: [string, Hold, string][] = [
+  ["pause", "paused", "cancel what agents are doing, and refuse their calls until resumed"],
+  ["stop", "stopped", "pause, and also end every task and its one-time consent"],
+  ["resume", "running", "let agents go on; refused while an editor is attached"],
+];
+for (const [name, hold, description] of HOLDS) {
+  program
+    .command(name)
+    .description(description)
+    .action(async () => {
+      await connect().request("hold", { hold });
+      console.log(`Deskhand is ${hold}.`);
+    });
+}
+
+program
+  .parseAsync()
+  .catch((thrown: unknown) => {
+    if (thrown instanceof CommanderError) {
+      process.exitCode = thrown.exitCode === 0 ? EXIT.ok : EXIT.usage;
+      return;
+    }
+    const error = DeskhandError.from(thrown);
+    console.error(String(error));
+    process.exitCode = exitCodeOf(error.code);
+  })
+  // The connection to the service would keep the process alive. Output to a pipe must be through first.
+  .finally(() => process.stdout.on("error", () => process.exit()).write("", () => process.exit()));

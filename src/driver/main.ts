@@ -1,0 +1,31 @@
+import type { Call, RunningBackend } from "../backends/backend";
+import { openBackend } from "../backends/registry";
+import { DeskhandError } from "../errors";
+import { Rpc } from "../rpc";
+
+/** The only process that loads native code. It serves one backend over stdio, and ends when stdin closes. */
+const rpc = new Rpc(process.stdin, process.stdout, "The service has gone.");
+let opened: Promise<RunningBackend> | undefined;
+
+rpc.serve(async (method, params, signal) => {
+  opened ??= openBackend((change) => rpc.notify("change", change));
+  const backend = await opened.catch((error: unknown) => {
+    opened = undefined;
+    throw error;
+  });
+  const [capability = "", name = ""] = method.split(".");
+  const call = (backend as unknown as Record<string, Record<string, Call<unknown, unknown>>>)[capability]?.[name];
+  if (!call) throw new DeskhandError("unsupported", `This desktop cannot do ${method}. Use another tool.`);
+  return call(params, signal);
+});
+
+async function exit(): Promise<never> {
+  try {
+    await (await opened)?.close();
+  } finally {
+    process.exit(0);
+  }
+}
+
+void rpc.closed.then(exit);
+process.once("SIGTERM", exit).once("SIGINT", exit);

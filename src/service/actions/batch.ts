@@ -1,0 +1,218 @@
+import type { Backend, InputEvent, Modifier, Point, RawRoute, WindowInfo } from "../../backends/backend";
+import { DeskhandError, hasCode } from "../../errors";
+import type { Element } from "../observation/elements";
+import type { Refs } from "../observation/refs";
+import type { Scope, Snapshot, SnapshotReader } from "../observation/snapshot";
+import { reacted } from "./reaction";
+import type { Seat } from "./seat";
+import type { Place } from "./step";
+import type { Watch } from "./watcher";
+
+export type Route = "accessibility" | RawRoute;
+export type Outcome = "confirmed" | "changed" | "sent";
+
+/** What a step did, and to what. */
+export interface Receipt {
+  outcome: Outcome;
+  route?: Route;
+  element?: Element;
+  note?: string;
+}
+
+/** What the service lends to a batch of steps. */
+export interface Stage {
+  backend: Backend;
+  reader: SnapshotReader;
+  seat: Seat;
+  watch: Watch;
+  refs: Refs;
+  signal: AbortSignal;
+  /** The target, then the windows to go on in once it has closed. */
+  targets: string[];
+  /** Which of the target's windows takes keys. It lasts from call to call. */
+  keyboard: { window?: string };
+  foreground: boolean;
+  primaryModifier: Modifier;
+  /** The gate's say on input to this window, now. */
+  clearInput(window: WindowInfo): Promise<void>;
+  /** Where a point of a screenshot is in a window. */
+  mapPoint(place: Place & Point, snapshot: Snapshot): { window: string; point: Point };
+  handOff(request: string): Promise<void>;
+}
+
+/** The UI counts as settled after this long without an event. */
+const QUIET_MS = 12;
+/** How long a UI that keeps changing is waited for. */
+const RESTLESS_MS = 400;
+/** How long an element that says it is busy is waited for. */
+const BUSY_MS = 3_000;
+/** How long a first reaction is waited for. Qt presses a button for 100 ms before it clicks. */
+const PATIENCE_MS = 250;
+/** A window that animates is read again at most this often. */
+const REPAINT_MS = 30;
+/** A blinking caret repaints a strip no wider than this. */
+const CARET_WIDTH = 4;
+
+/** One call's work on one target: its current snapshot, its way to send input, and its way to see what came of it. */
+export class Batch implements AsyncDisposable {
+  /** How many steps have finished. */
+  finished = 0;
+  /** Whether the running step has sent anything. */
+  sent = false;
+  private seat?: AsyncDisposable;
+  private engaged?: number;
+
+  private constructor(
+    readonly stage: Stage,
+    public snapshot: Snapshot,
+  ) {}
+
+  static async begin(stage: Stage): Promise<Batch> {
+    const batch = new Batch(stage, await stage.reader.read(stage.targets, "visible", stage.signal));
+    await stage.watch.cover(batch.snapshot.views.map(({ info }) => info.id));
+    return batch;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.leaveSeat();
+  }
+
+  /** Lets other calls have the pointer and keyboard, and the person their focus. */
+  async leaveSeat(): Promise<void> {
+    const { seat } = this;
+    this.seat = this.engaged = undefined;
+    await seat?.[Symbol.asyncDispose]();
+  }
+
+  read(scope: Scope): Promise<Snapshot> {
+    return this.stage.reader.read(this.stage.targets, scope, this.stage.signal);
+  }
+
+  async refresh(): Promise<Snapshot> {
+    const before = this.snapshot;
+    this.snapshot = await this.read("visible");
+    const ids = this.snapshot.views.map(({ info }) => info.id);
+    const opened = ids.find((id) => !before.windows.some((window) => window.id === id));
+    if (opened) this.stage.keyboard.window = opened;
+    await this.stage.watch.cover(ids);
+    return this.snapshot;
+  }
+
+  /** The window with this id, or else the one that takes keys. */
+  window(id?: string): WindowInfo {
+    const { views } = this.snapshot;
+    const find = (wanted?: string): WindowInfo | undefined => views.find(({ info }) => info.id === wanted)?.info;
+    const window = id === undefined ? (find(this.stage.keyboard.window) ?? views.at(-1)?.info) : find(id);
+    if (window) return window;
+    throw new DeskhandError("not_found", "The window has closed, or a dialog now blocks it. Call computer_observe.");
+  }
+
+  /** Passes the gate and takes the seat. Everything that changes an app comes after this. */
+  async engage(window: WindowInfo): Promise<void> {
+    const { seat, signal } = this.stage;
+    // Once to get any question answered without holding the seat, and once more when the seat is ours.
+    if (this.engaged !== window.pid) {
+      await this.leaveSeat();
+      await this.stage.clearInput(window);
+      this.seat = await seat.take(window.id, signal);
+      this.engaged = window.pid;
+    }
+    await this.stage.clearInput(window);
+  }
+
+  /** Runs an accessibility call that changes an element. False when the element has no such ability. */
+  async operate(
+    element: Element,
+    call: (at: { window: string; node: string }, signal: AbortSignal) => Promise<boolean>,
+  ): Promise<boolean> {
+    await this.engage(this.window(element.window));
+    const sentBefore = this.sent;
+    this.sent = true;
+    const done = await call({ window: element.window, node: element.id }, this.stage.signal);
+    this.sent = done || sentBefore;
+    if (done) this.stage.keyboard.window = element.window;
+    return done;
+  }
+
+  /** Sends raw input: with the agent's own seat, or with the person's if the call allows that. */
+  async send(window: WindowInfo, events: InputEvent[]): Promise<RawRoute> {
+    const { backend, foreground, signal } = this.stage;
+    const route = foreground ? "foreground" : "background";
+    if (foreground && !this.sent) await this.stage.seat.awaitGap(signal);
+    await this.engage(window);
+    const sentBefore = this.sent;
+    this.sent = true;
+    try {
+      await backend.input.send({ window: window.id, route, events }, signal);
+    } catch (error) {
+      if (hasCode(error, "needs_foreground")) this.sent = sentBefore;
+      throw error;
+    }
+    this.stage.keyboard.window = window.id;
+    return route;
+  }
+
+  async flush(): Promise<void> {
+    const window = this.snapshot.views.at(-1)?.info.id;
+    if (window) await this.stage.backend.activity.flush({ window }, this.stage.signal);
+  }
+
+  /** Waits for the UI to settle and for `done` to hold of it, the latter for at most `patienceMs`. */
+  async settle(done: (snapshot: Snapshot) => boolean | Promise<boolean>, patienceMs = PATIENCE_MS): Promise<boolean> {
+    const { watch, signal } = this.stage;
+    await this.flush();
+    const start = performance.now();
+    const left = (limit: number): number => start + limit - performance.now();
+    for (;;) {
+      const unquiet = (): number => Math.min(watch.lastStructureAt + QUIET_MS - performance.now(), left(RESTLESS_MS));
+      while (unquiet() > 0) await watch.bell.next(unquiet(), signal);
+      const { structure, pixels } = watch;
+      const snapshot = await this.refresh();
+      const stirred = (): boolean => watch.structure !== structure;
+      if (!stirred() || left(RESTLESS_MS) <= 0) {
+        const busy =
+          left(BUSY_MS) > 0 &&
+          snapshot.views.some(({ elements }) => elements?.some(({ states }) => states.includes("busy")));
+        if (!busy && (await done(snapshot))) return true;
+        if (!busy && left(patienceMs) <= 0) return false;
+        const limit = busy ? BUSY_MS : patienceMs;
+        await watch.bell.until(stirred, Math.min(REPAINT_MS, left(limit)), signal);
+        await watch.bell.until(() => stirred() || watch.pixels !== pixels, left(limit), signal);
+      }
+      await this.flush();
+    }
+  }
+
+  /**
+   * Does something whose effect cannot be read back, and says whether the UI reacted. Pixels count only in `canvas`,
+   * a window or part that the tree says nothing about. `also` is a further sign of a reaction.
+   */
+  async attempt(
+    action: () => Promise<Route>,
+    options: { element?: Element; canvas?: WindowInfo; patienceMs?: number; also?: () => Promise<boolean> } = {},
+  ): Promise<Receipt> {
+    const { element, canvas, patienceMs, also } = options;
+    const before = this.snapshot;
+    const repainted = canvas && (await this.trackPixels(canvas));
+    const route = await action();
+    const changed = await this.settle(
+      async (after) => reacted(before, after, element) || Boolean((await also?.()) || (await repainted?.())),
+      patienceMs,
+    );
+    return { outcome: changed ? "changed" : "sent", route, element };
+  }
+
+  private async trackPixels({ id }: WindowInfo): Promise<(() => Promise<boolean>) | undefined> {
+    const { backend, signal } = this.stage;
+    const repainted = async (): Promise<boolean> => {
+      const box = await backend.capture.difference({ window: id }, signal).catch((error: unknown) => {
+        if (hasCode(error, "blank_frame", "not_found")) return null;
+        throw error;
+      });
+      return box !== null && box.width > CARET_WIDTH;
+    };
+    await this.flush();
+    await repainted();
+    return repainted;
+  }
+}

@@ -1,0 +1,95 @@
+import type { Point, Rect, WindowInfo } from "../../backends/backend";
+import { DeskhandError } from "../../errors";
+import { centre, intersect } from "../../geometry";
+import { closest, type Element } from "../observation/elements";
+import { identityOf } from "../observation/refs";
+import { elementsOf } from "../observation/snapshot";
+import type { Batch, Route } from "./batch";
+import { label, type Spot } from "./locate";
+
+/** Scrolling that has not found the element after this many tries is not going to. */
+const SCROLL_TRIES = 60;
+const SCROLLING = ["scrollarea", "document", "table", "sheet", "tree", "list"];
+
+export function wholeOf({ bounds }: WindowInfo): Rect {
+  return { x: 0, y: 0, width: bounds.width, height: bounds.height };
+}
+
+export function isOnScreen({ clipped, states }: Element): boolean {
+  return clipped !== undefined && !states.includes("offscreen");
+}
+
+/** The element as it is now, on screen or not. */
+export async function reread(batch: Batch, element: Element): Promise<Element | undefined> {
+  const identity = identityOf(element);
+  const current = elementsOf(batch.snapshot).find((candidate) => identityOf(candidate) === identity);
+  if (current) return current;
+  if (!batch.snapshot.views.some(({ info }) => info.id === element.window)) return undefined;
+  const [alone] = await batch.stage.reader.subtree(element, batch.stage.signal);
+  return alone && { ...alone, name: element.name || alone.name, parent: element.parent };
+}
+
+/** Scrolls an element into view if it is not. `route` says how, when it had to. */
+export async function reveal(batch: Batch, element: Element): Promise<{ element: Element; route?: Route }> {
+  if (isOnScreen(element)) return { element };
+  const { accessibility } = batch.stage.backend;
+  let current = element;
+  const arrived = async (): Promise<boolean> => {
+    current = (await reread(batch, element)) ?? element;
+    const area = scrollArea(batch, element)?.clipped;
+    if (current.bounds && area) current = { ...current, clipped: intersect(current.bounds, area) };
+    return isOnScreen(current);
+  };
+  if ((await batch.operate(element, accessibility.scrollIntoView)) && (await batch.settle(arrived)))
+    return { element: current, route: "accessibility" };
+  if (await scrollTowards(batch, element, arrived)) return { element: current, route: "accessibility" };
+  throw new DeskhandError(
+    "not_found",
+    `${label(batch, element)} cannot be brought on screen. Open the tab, menu or section that holds it first.`,
+  );
+}
+
+function scrollArea(batch: Batch, element: Element): Element | undefined {
+  const onScreen = new Map(elementsOf(batch.snapshot).map((each) => [each.id, each]));
+  const area = closest(element.parent, ({ role, id }) => SCROLLING.includes(role) && onScreen.has(id));
+  return area && onScreen.get(area.id);
+}
+
+/**
+ * For toolkits that cannot scroll to an element: bisects the position of the scroll bar around it. Which half holds
+ * the element follows from where it comes in reading order, since a hidden element often has no position.
+ */
+async function scrollTowards(batch: Batch, element: Element, arrived: () => Promise<boolean>): Promise<boolean> {
+  const { backend, reader, signal } = batch.stage;
+  const area = closest(scrollArea(batch, element), ({ role }) => role === "scrollarea");
+  const bar = elementsOf(batch.snapshot).find(
+    ({ role, parent, bounds, range }) =>
+      role === "scrollbar" && parent === area && range && bounds && bounds.height > bounds.width,
+  );
+  if (!area || !bar?.range) return false;
+  const order = element.cell ? [] : (await reader.subtree(area, signal)).map(({ id }) => id);
+  const rankOf = ({ id, cell }: Element): number => (element.cell ? (cell?.row ?? -1) : order.indexOf(id));
+  let { min, max } = bar.range;
+  for (let tries = 0; tries < SCROLL_TRIES && max - min >= 1; tries++) {
+    const value = (min + max) / 2;
+    if (!(await batch.operate(bar, (at, abort) => backend.accessibility.setNumber({ ...at, value }, abort))))
+      return false;
+    await batch.settle(() => true);
+    if (await arrived()) return true;
+    const shown = elementsOf(batch.snapshot).filter(
+      (each) => isOnScreen(each) && !each.folded && closest(each.parent, ({ id }) => id === area.id),
+    );
+    if (rankOf(element) > Math.max(...shown.map(rankOf))) min = value;
+    else max = value;
+  }
+  return false;
+}
+
+/** The point at which to aim the pointer for a spot. */
+export async function aim(batch: Batch, spot: Spot): Promise<Point> {
+  if (spot.point) return spot.point;
+  if (!spot.element) return centre(wholeOf(spot.window));
+  const { element } = await reveal(batch, spot.element);
+  const box = element.clipped ?? wholeOf(spot.window);
+  return centre(intersect(box, wholeOf(spot.window)) ?? box);
+}

@@ -1,0 +1,84 @@
+import { DeskhandError } from "../../errors";
+import type { Refs } from "../observation/refs";
+import type { Batch, Receipt } from "./batch";
+import type { Action, Step } from "./step";
+import { awaitCondition, handOff } from "./steps/condition";
+import { focus, key } from "./steps/focus";
+import { menu } from "./steps/menu";
+import { click, drag, hover, mouseButton, scroll } from "./steps/pointer";
+import { selectText, type } from "./steps/text";
+import { perform, setValue } from "./steps/value";
+
+const HANDLERS: Record<Action, (batch: Batch, step: Step) => Promise<Receipt>> = {
+  click,
+  type,
+  key,
+  set_value: setValue,
+  menu,
+  scroll,
+  drag,
+  hover,
+  mouse_down: mouseButton,
+  mouse_up: mouseButton,
+  paste: type,
+  select_text: selectText,
+  focus,
+  perform,
+  wait: awaitCondition,
+  expect: awaitCondition,
+  hand_off: handOff,
+};
+
+/** With more steps than this, the steps with one outcome share a line. */
+const LISTED_STEPS = 30;
+
+export interface Report {
+  lines: string[];
+  error?: DeskhandError;
+}
+
+/** Runs steps in order, up to the first that fails. Nothing is tried twice. */
+export async function runSteps(batch: Batch, steps: Step[]): Promise<Report> {
+  const receipts: Receipt[] = [];
+  const lines = (): string[] => receiptLines(steps, receipts, batch.stage.refs);
+  for (const step of steps) {
+    batch.sent = false;
+    try {
+      receipts.push(await HANDLERS[step.action](batch, step));
+      batch.finished++;
+    } catch (thrown) {
+      const error = DeskhandError.from(batch.stage.signal.aborted ? batch.stage.signal.reason : thrown);
+      const number = receipts.length + 1;
+      const seen = error.code === "mismatch";
+      const fate = !batch.sent ? "failed, nothing sent" : seen ? "failed" : "cut short, its effect is unknown";
+      const rest = number === steps.length ? [] : [`${range(number + 1, steps.length)}: not run`];
+      return { error, lines: [...lines(), `${number} ${step.action}: ${fate}`, ...rest] };
+    }
+  }
+  return { lines: lines() };
+}
+
+function range(first: number, last: number): string {
+  return first === last ? String(first) : `${first}-${last}`;
+}
+
+function receiptLines(steps: Step[], receipts: Receipt[], refs: Refs): string[] {
+  const verdict = ({ outcome, route, note }: Receipt): string =>
+    `${outcome}${route ? ` (${route})` : ""}${note ? `; ${note}` : ""}`;
+  if (receipts.length <= LISTED_STEPS) {
+    return receipts.map((receipt, index) => {
+      const element = receipt.element ? ` ${refs.of(receipt.element)}` : "";
+      return `${index + 1} ${steps[index]?.action}${element}: ${verdict(receipt)}`;
+    });
+  }
+  const numbers = new Map<string, number[]>();
+  receipts.forEach(({ outcome, route }, index) => {
+    const text = verdict({ outcome, route });
+    numbers.set(text, [...(numbers.get(text) ?? []), index + 1]);
+  });
+  return [...numbers].map(([text, list]) => {
+    const starts = list.filter((number) => !list.includes(number - 1));
+    const ends = list.filter((number) => !list.includes(number + 1));
+    return `${starts.map((start, index) => range(start, ends[index] ?? start)).join(",")}: ${text}`;
+  });
+}

@@ -1,0 +1,49 @@
+import { Mutex } from "async-mutex";
+import type { Backend } from "../../backends/backend";
+import { DeskhandError } from "../../errors";
+import { unlessAborted } from "../../waiting";
+
+const GAP = { gapMs: 700, timeoutMs: 5_000 };
+
+/** Waits for a lock, but no longer than until `signal` aborts. */
+export async function acquire(mutex: Mutex, signal: AbortSignal): Promise<Disposable> {
+  const pending = mutex.acquire();
+  try {
+    return { [Symbol.dispose]: await unlessAborted(pending, signal) };
+  } catch (error) {
+    void pending.then((release) => release());
+    throw error;
+  }
+}
+
+/** The agent's one pointer and keyboard, which calls take in turn so that their input never interleaves. */
+export class Seat {
+  private readonly mutex = new Mutex();
+
+  constructor(private readonly backend: Backend) {}
+
+  /** Comes before anything that moves the person's focus or pointer, so that it never lands in mid-word. */
+  async awaitGap(signal: AbortSignal): Promise<void> {
+    if (await this.backend.input.awaitGap(GAP, signal)) return;
+    throw new DeskhandError(
+      "user_busy",
+      "The person is using the keyboard or pointer. Try again later, or work in the background.",
+    );
+  }
+
+  /** Disposing of the result releases whatever is held and gives the person back what was borrowed. */
+  async take(window: string | undefined, signal: AbortSignal): Promise<AsyncDisposable> {
+    const lock = await acquire(this.mutex, signal);
+    const leave = async (): Promise<void> => {
+      using _ = lock;
+      await this.backend.input.rest({}).catch(() => {});
+    };
+    try {
+      await this.backend.input.engage({ window }, signal);
+    } catch (error) {
+      await leave();
+      throw error;
+    }
+    return { [Symbol.asyncDispose]: leave };
+  }
+}

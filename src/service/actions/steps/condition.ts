@@ -1,0 +1,97 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { VALUE_PREVIEW } from "../../../backends/backend";
+import { DeskhandError } from "../../../errors";
+import { count, quote } from "../../../quote";
+import type { Element } from "../../observation/elements";
+import { describe } from "../../observation/lines";
+import { plain } from "../../observation/search";
+import { elementsOf } from "../../observation/snapshot";
+import type { Batch, Receipt } from "../batch";
+import { findEverywhere, matching, wanted } from "../locate";
+import { namesElement, type Step } from "../step";
+import { readText } from "./text";
+
+const DEFAULT_WAIT_MS = 10_000;
+/** An expectation right after a step allows for that step's effect to land. */
+const GRACE_MS = 500;
+
+function hasState({ states }: Element, state: NonNullable<Step["state"]>): boolean {
+  if (state === "enabled") return !states.includes("disabled");
+  return state === "unchecked" ? !states.includes("checked") : states.includes(state);
+}
+
+async function fits(batch: Batch, element: Element, { state, value, text }: Step): Promise<boolean> {
+  if (state && !hasState(element, state)) return false;
+  if (value === undefined && text === undefined) return true;
+  const cut = !element.states.includes("password") && (element.length ?? 0) > VALUE_PREVIEW;
+  const content = cut ? (await readText(batch, element))?.text : element.value;
+  if (value !== undefined && (content ?? element.name) !== value) return false;
+  return text === undefined || [element.name, content ?? ""].some((each) => plain(each).includes(plain(text)));
+}
+
+/** What is seen of a step's condition: whether it holds, and the elements that it is about. */
+async function examine(
+  batch: Batch,
+  step: Step,
+  everywhere: boolean,
+): Promise<{ holds: boolean; element?: Element; near: Element[] }> {
+  const { views } = batch.snapshot;
+  const named = namesElement(step);
+  if (views.length > 0 && views.every(({ elements }) => !elements) && named) {
+    throw new DeskhandError(
+      "unsupported",
+      "This app offers no tree to check. Wait with ms alone, then take a screenshot.",
+    );
+  }
+  const onScreen = (): Element[] =>
+    named ? matching(batch, batch.snapshot, step).matches : elementsOf(batch.snapshot);
+  const near = named && everywhere && !step.gone ? await findEverywhere(batch, step) : onScreen();
+  let element: Element | undefined;
+  for (const candidate of near) if (!element && (await fits(batch, candidate, step))) element = candidate;
+  // A dialog's title is as good a thing to wait for as an element.
+  const title =
+    step.role === undefined && step.ref === undefined && !step.state && step.value === undefined
+      ? named
+        ? step.text === undefined && step.name
+        : step.text
+      : undefined;
+  const titled = typeof title === "string" && views.some(({ info }) => plain(info.title).includes(plain(title)));
+  return { holds: (element !== undefined || titled) !== (step.gone ?? false), element, near: named ? near : [] };
+}
+
+export async function awaitCondition(batch: Batch, step: Step): Promise<Receipt> {
+  const waiting = step.action === "wait";
+  if (!namesElement(step) && step.text === undefined) {
+    await pause(step.ms, undefined, { signal: batch.stage.signal });
+    await batch.refresh();
+    return { outcome: "confirmed" };
+  }
+  const limit = waiting ? (step.ms ?? DEFAULT_WAIT_MS) : batch.finished > 0 ? GRACE_MS : 0;
+  let seen = await examine(batch, step, true);
+  if (!seen.holds) {
+    if (limit > GRACE_MS) await batch.leaveSeat();
+    await batch.settle(async () => (await examine(batch, step, false)).holds, limit);
+    seen = await examine(batch, step, true);
+  }
+  if (seen.holds) return { outcome: "confirmed", element: seen.element };
+  const subject = namesElement(step) ? wanted(step) : `text ${quote(step.text ?? "")}`;
+  const witness = seen.element ?? seen.near[0];
+  const found = witness
+    ? `Found: ${batch.stage.refs.of(witness)} ${describe(witness)}.`
+    : step.gone
+      ? "It is still there."
+      : "There is none.";
+  throw waiting
+    ? new DeskhandError(
+        "timeout",
+        `The ${subject} was not as asked within ${count(limit)} ms. ${found} Wait longer, or observe the app.`,
+      )
+    : new DeskhandError("mismatch", `The ${subject} is not as expected. ${found} Observe the app before you go on.`);
+}
+
+export async function handOff(batch: Batch, step: Step): Promise<Receipt> {
+  await batch.leaveSeat();
+  await batch.stage.handOff(step.text ?? "");
+  await batch.refresh();
+  return { outcome: "confirmed", note: "the person pressed Done" };
+}

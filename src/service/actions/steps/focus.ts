@@ -1,0 +1,94 @@
+import { DeskhandError, hasCode } from "../../../errors";
+import type { Element } from "../../observation/elements";
+import { elementsOf } from "../../observation/snapshot";
+import type { Batch, Receipt, Route } from "../batch";
+import { holding, parseKeys } from "../keys";
+import { label, locate, locateElement, type Spot } from "../locate";
+import { reread, reveal } from "../reveal";
+import type { Step } from "../step";
+import { modifiersOf, sendClick } from "./pointer";
+
+export function takesText({ role, states }: Element): boolean {
+  return states.includes("editable") || role === "textbox" || role === "spinbutton" || role === "terminal";
+}
+
+export function focusedIn(batch: Batch, window: string): Element | undefined {
+  return elementsOf(batch.snapshot).findLast(
+    (element) => element.window === window && element.states.includes("focused"),
+  );
+}
+
+/** Gives the window the agent's keys, which makes its toolkit say which element has the focus. */
+export async function wake(batch: Batch, { window }: Spot): Promise<Element | undefined> {
+  const known = focusedIn(batch, window.id);
+  if (known && !known.focusRemembered) return known;
+  const { sent } = batch;
+  await batch.send(window, []);
+  batch.sent = sent;
+  await batch.settle(() => true);
+  return focusedIn(batch, window.id);
+}
+
+/** Moves the focus within the app to an element, and makes sure that it arrived: keys must never go elsewhere. */
+export async function giveFocus(batch: Batch, target: Element): Promise<Route | undefined> {
+  const { accessibility } = batch.stage.backend;
+  const window = batch.window(target.window);
+  const hasFocus = async (): Promise<boolean> => {
+    const current = await reread(batch, target);
+    const inside = focusedIn(batch, window.id)?.parent?.id === target.id;
+    return inside || (current?.states.includes("focused") === true && !current.focusRemembered);
+  };
+  await wake(batch, { window });
+  if (await hasFocus()) return undefined;
+  // Asking a toolkit to focus an element also raises its window. A click does not, but suits only a field or a cell.
+  if (takesText(target) || target.role === "cell" || target.role === "canvas") {
+    try {
+      const route = await sendClick(batch, { window, element: (await reveal(batch, target)).element });
+      if ((await batch.settle(hasFocus)) || target.role === "canvas") return route;
+    } catch (error) {
+      if (!hasCode(error, "not_found")) throw error;
+    }
+  }
+  if ((await batch.operate(target, accessibility.focus)) && (await batch.settle(hasFocus))) return "accessibility";
+  throw new DeskhandError(
+    "unsupported",
+    `${label(batch, target)} does not take the focus, so no keys were sent. Click it, or name another element.`,
+  );
+}
+
+/** Puts the focus where a step's keys should go. */
+export async function focusSpot(batch: Batch, spot: Spot): Promise<void> {
+  if (spot.element) await giveFocus(batch, spot.element);
+  else if (spot.point) {
+    await sendClick(batch, spot);
+    await batch.settle(() => true);
+  }
+}
+
+export async function focus(batch: Batch, step: Step): Promise<Receipt> {
+  const element = await locateElement(batch, step);
+  return { outcome: "confirmed", route: await giveFocus(batch, element), element };
+}
+
+export async function key(batch: Batch, step: Step): Promise<Receipt> {
+  const { repeat = 1, hold_ms: ms = 0 } = step;
+  const spot = await locate(batch, step);
+  await focusSpot(batch, spot);
+  const extra = modifiersOf(batch, step);
+  const once = parseKeys(step.key ?? "", batch.stage.primaryModifier).flatMap((chord) =>
+    holding([...new Set([...extra, ...chord.modifiers, chord.key])], ms > 0 ? [{ kind: "pause", ms }] : []),
+  );
+  const focused = await wake(batch, spot);
+  const canvas = !focused || focused.role === "canvas" ? spot.window : undefined;
+  const caret = async (): Promise<string> => {
+    const at = focused && takesText(focused) && { window: focused.window, node: focused.id };
+    const state = at && (await batch.stage.backend.accessibility.text(at, batch.stage.signal).catch(() => null));
+    return state ? `${state.start} ${state.end} ${state.text}` : "";
+  };
+  const before = await caret();
+  return batch.attempt(() => batch.send(spot.window, Array.from({ length: repeat }, () => once).flat()), {
+    element: spot.element,
+    canvas,
+    also: async () => (await caret()) !== before,
+  });
+}

@@ -1,0 +1,163 @@
+import type { Button, InputEvent, Modifier, Point, Role, WindowInfo } from "../../../backends/backend";
+import { DeskhandError, hasCode } from "../../../errors";
+import { offsetBy, relativeTo } from "../../../geometry";
+import { CONTROLS, type Element } from "../../observation/elements";
+import type { Batch, Receipt, Route } from "../batch";
+import { holding, parseModifier } from "../keys";
+import { elementAt, locate, type Spot } from "../locate";
+import { aim, isOnScreen, reveal } from "../reveal";
+import { namesPlace, type Step } from "../step";
+
+/** Elements whose own action does just what a click does. */
+const PRESSABLE: ReadonlySet<Role> = new Set<Role>(["button", "checkbox", "link", "menuitem", "radio", "togglebutton"]);
+const SELECTABLE: ReadonlySet<Role> = new Set<Role>(["cell", "listitem", "option", "tab", "treeitem"]);
+/** Toolkits show a tooltip after 500 to 700 ms. */
+const TOOLTIP_MS = 1_000;
+const WHEEL_NOTCHES = 5;
+/** A drag passes through this many points on each leg, since toolkits start one only after some travel. */
+const MOVES_PER_LEG = 8;
+
+const move = (point: Point): InputEvent => ({ kind: "move", ...point });
+const button = (which: Button | undefined, down: boolean): InputEvent => ({
+  kind: "button",
+  button: which ?? "left",
+  down,
+});
+
+export function modifiersOf(batch: Batch, { modifiers = [] }: Pick<Step, "modifiers">): Modifier[] {
+  return modifiers.map((name) => parseModifier(name, batch.stage.primaryModifier));
+}
+
+/** The spot's window, if only pixels can tell what happens at the spot. */
+export function canvasAt(batch: Batch, spot: Spot): WindowInfo | undefined {
+  const element = spot.element ?? elementAt(batch.snapshot, spot);
+  const drawn = !element || ["canvas", "image", "document", "group"].includes(element.role);
+  return drawn ? spot.window : undefined;
+}
+
+/** Clicks by the best route, and waits for nothing. */
+export async function sendClick(
+  batch: Batch,
+  spot: Spot,
+  how: Pick<Step, "button" | "count" | "modifiers"> = {},
+): Promise<Route> {
+  const { accessibility } = batch.stage.backend;
+  const { element } = spot;
+  const plain = element && (how.button ?? "left") === "left" && (how.count ?? 1) === 1 && !how.modifiers?.length;
+  const press = (target: Element): Promise<boolean> =>
+    batch.operate(target, (at, signal) => accessibility.perform({ ...at, action: "press" }, signal));
+  // An open menu closes only for a real click, and holds the app's input until it does.
+  const inOpenMenu = element?.role === "menuitem" && isOnScreen(element);
+  if (plain && PRESSABLE.has(element.role) && !inOpenMenu && !batch.stage.foreground && (await press(element)))
+    return "accessibility";
+  try {
+    const clicks = Array.from({ length: how.count ?? 1 }, () => [
+      button(how.button, true),
+      button(how.button, false),
+    ]).flat();
+    return await batch.send(spot.window, [move(await aim(batch, spot)), ...holding(modifiersOf(batch, how), clicks)]);
+  } catch (error) {
+    if (!plain || !hasCode(error, "needs_foreground", "not_found")) throw error;
+    const selected = SELECTABLE.has(element.role) && (await batch.operate(element, accessibility.select));
+    if (selected || (CONTROLS.has(element.role) && (await press(element)))) return "accessibility";
+    throw error;
+  }
+}
+
+/** Finds a step's spot, and scrolls to it first so that the scrolling does not pass for the step's effect. */
+async function reach(batch: Batch, step: Step): Promise<Spot> {
+  const spot = await locate(batch, step);
+  if (!spot.element || spot.element.path) return spot;
+  try {
+    return { ...spot, element: (await reveal(batch, spot.element)).element };
+  } catch (error) {
+    if (step.action === "click" && hasCode(error, "not_found")) return spot;
+    throw error;
+  }
+}
+
+function attemptAt(batch: Batch, spot: Spot, action: () => Promise<Route>, patienceMs?: number): Promise<Receipt> {
+  return batch.attempt(action, { element: spot.element, canvas: canvasAt(batch, spot), patienceMs });
+}
+
+export async function click(batch: Batch, step: Step): Promise<Receipt> {
+  const spot = await reach(batch, step);
+  return attemptAt(batch, spot, () => sendClick(batch, spot, step));
+}
+
+export async function hover(batch: Batch, step: Step): Promise<Receipt> {
+  const spot = await reach(batch, step);
+  const point = await aim(batch, spot);
+  // Some toolkits take the first event for the pointer's entering, and start their timer on the next.
+  return attemptAt(
+    batch,
+    spot,
+    () => batch.send(spot.window, [move({ ...point, x: Math.max(0, point.x - 1) }), move(point)]),
+    TOOLTIP_MS,
+  );
+}
+
+export async function mouseButton(batch: Batch, step: Step): Promise<Receipt> {
+  const spot = await reach(batch, step);
+  const travel = namesPlace(step) ? [move(await aim(batch, spot))] : [];
+  return attemptAt(
+    batch,
+    spot,
+    () => batch.send(spot.window, [...travel, button(step.button, step.action === "mouse_down")]),
+    0,
+  );
+}
+
+export async function scroll(batch: Batch, step: Step): Promise<Receipt> {
+  const { direction, amount = WHEEL_NOTCHES } = step;
+  const spot = await locate(batch, step, { allowDisabled: true });
+  if (!direction && spot.element) return { outcome: "confirmed", ...(await reveal(batch, spot.element)) };
+  const wheel: InputEvent = {
+    kind: "wheel",
+    dx: direction === "right" ? amount : direction === "left" ? -amount : 0,
+    dy: direction === "down" ? amount : direction === "up" ? -amount : 0,
+  };
+  const events = [move(await aim(batch, spot)), ...holding(modifiersOf(batch, step), [wheel])];
+  // Scrolling a text moves nothing in the tree.
+  const canvas = spot.element?.role === "textbox" || !spot.element ? spot.window : canvasAt(batch, spot);
+  return batch.attempt(() => batch.send(spot.window, events), { element: spot.element, canvas });
+}
+
+export async function drag(batch: Batch, step: Step): Promise<Receipt> {
+  const from = await reach(batch, step);
+  const start = await aim(batch, from);
+  const waypoints: Point[] = [];
+  for (const place of [...(step.via ?? []), step.to ?? {}]) {
+    const spot = await locate(batch, { ...place, image: step.image }, { allowDisabled: true });
+    if (spot.element && !isOnScreen(spot.element)) throw offScreenEnd();
+    waypoints.push(relativeTo(offsetBy(await aim(batch, spot), spot.window.bounds), from.window.bounds));
+  }
+  const legs = waypoints.map((end, index) => between(waypoints[index - 1] ?? start, end));
+  const modifiers = modifiersOf(batch, step);
+  const keys = (down: boolean): InputEvent[] => modifiers.map((key) => ({ kind: "key", key, down }));
+  return attemptAt(batch, from, async () => {
+    await batch.send(from.window, [move(start), ...keys(true), button(step.button, true)]);
+    // Apps merge the moves that they have not got round to, and would cut every corner.
+    for (const points of legs.flatMap((leg) => (legs.length > 1 ? [leg] : leg.map((point) => [point])))) {
+      await batch.send(from.window, points.map(move));
+      await batch.flush();
+    }
+    // Drag and drop is a conversation, and the drop is refused until the other side has answered the last move.
+    await batch.settle(() => true);
+    return batch.send(from.window, [button(step.button, false), ...keys(false)]);
+  });
+}
+
+function offScreenEnd(): DeskhandError {
+  return new DeskhandError(
+    "not_found",
+    "Both ends of a drag must be on screen. Scroll first, or use mouse_down, scroll and mouse_up.",
+  );
+}
+
+function between(start: Point, end: Point): Point[] {
+  return Array.from({ length: MOVES_PER_LEG }, (_, index) => {
+    const part = (index + 1) / MOVES_PER_LEG;
+    return { x: Math.round(start.x + (end.x - start.x) * part), y: Math.round(start.y + (end.y - start.y) * part) };
+  });
+}

@@ -1,0 +1,180 @@
+import type { Role, State } from "../../../backends/backend";
+import { DeskhandError, hasCode } from "../../../errors";
+import { quote } from "../../../quote";
+import type { Element } from "../../observation/elements";
+import { matchName, plain } from "../../observation/search";
+import { elementsOf } from "../../observation/snapshot";
+import type { Batch, Receipt, Route } from "../batch";
+import { tap } from "../keys";
+import { label, locateElement, onlyOne } from "../locate";
+import { isOnScreen, reread } from "../reveal";
+import type { Step } from "../step";
+import { takesText } from "./focus";
+import { sendClick } from "./pointer";
+import { enter, fieldOf } from "./text";
+
+const SWITCHES: Partial<Record<Role, State>> = {
+  checkbox: "checked",
+  menuitem: "checked",
+  radio: "checked",
+  togglebutton: "checked",
+  listitem: "selected",
+  option: "selected",
+  tab: "selected",
+  treeitem: "selected",
+};
+const READ_BACK_MS = 1_000;
+const LISTED_OPTIONS = 30;
+
+export async function setValue(batch: Batch, step: Step): Promise<Receipt> {
+  const { value = "" } = step;
+  const element = await locateElement(batch, step, {
+    suits: (each) =>
+      takesText(each) || each.role in SWITCHES || ["combobox", "list", "slider", "cell"].includes(each.role),
+  });
+  const state = SWITCHES[element.role];
+  if (state) return setSwitch(batch, element, state, value);
+  const chosen =
+    element.role === "combobox" || element.role === "list" ? await choose(batch, element, value) : undefined;
+  const numeric = element.range && element.role !== "progressbar" ? await setNumber(batch, element, value) : undefined;
+  const spot = { window: batch.window(element.window), element };
+  return (
+    chosen ??
+    numeric ??
+    enter(batch, spot, { text: value, clear: true, unfocused: true, submit: element.role === "cell" })
+  );
+}
+
+/** Waits for the element to read as asked. An element that has gone cannot be read back. */
+async function readBack(
+  batch: Batch,
+  element: Element,
+  route: Route,
+  asked: string,
+  holds: (now: Element) => boolean,
+): Promise<Receipt> {
+  let now = element as Element | undefined;
+  const agreed = await batch.settle(async () => {
+    now = await reread(batch, element).catch((error: unknown) => {
+      if (hasCode(error, "stale_ref")) return undefined;
+      throw error;
+    });
+    return !now || holds(now);
+  }, READ_BACK_MS);
+  if (!now) return { outcome: "changed", route, element, note: "it went away before it could be read back" };
+  if (agreed) return { outcome: "confirmed", route, element };
+  const actual = now.value === undefined ? "" : ` = ${quote(now.value)}`;
+  throw new DeskhandError(
+    "mismatch",
+    `${label(batch, now)}${actual} did not become ${quote(asked)}. The app refused or changed it: check that before you go on.`,
+  );
+}
+
+async function setSwitch(batch: Batch, element: Element, state: State, value: string): Promise<Receipt> {
+  const on = /^(true|on|yes|1|checked|selected)$/.test(plain(value));
+  if (!on && !/^(false|off|no|0|unchecked|unselected)$/.test(plain(value))) {
+    throw new DeskhandError("bad_args", `${label(batch, element)} is on or off. Give true or false.`);
+  }
+  const holds = ({ states }: Element): boolean => states.includes(state) === on && !states.includes("mixed");
+  if (holds(element)) return { outcome: "confirmed", element, note: "it was so already" };
+  return readBack(
+    batch,
+    element,
+    await sendClick(batch, { window: batch.window(element.window), element }),
+    value,
+    holds,
+  );
+}
+
+async function setNumber(batch: Batch, element: Element, text: string): Promise<Receipt | undefined> {
+  const value = text.trim() === "" ? Number.NaN : Number(text);
+  const { min = 0, max = 0 } = element.range ?? {};
+  if (!Number.isFinite(value) && takesText(element)) return undefined;
+  if (!Number.isFinite(value) || (max > min && (value < min || value > max))) {
+    throw new DeskhandError(
+      "bad_args",
+      `${label(batch, element)} cannot be ${quote(text)}. Give a number in its range, with a point for decimals.`,
+    );
+  }
+  const { accessibility } = batch.stage.backend;
+  if (!(await batch.operate(element, (at, signal) => accessibility.setNumber({ ...at, value }, signal))))
+    return undefined;
+  return readBack(
+    batch,
+    element,
+    "accessibility",
+    text,
+    (now) => Math.abs(Number(now.value) - value) <= Math.abs(value) * 1e-6,
+  );
+}
+
+/** Undefined when the value is no option, but can be typed in. */
+async function choose(batch: Batch, element: Element, value: string): Promise<Receipt | undefined> {
+  const { backend, reader, signal } = batch.stage;
+  const window = batch.window(element.window);
+  const isOption = ({ role, folded }: Element): boolean =>
+    !folded && ["option", "listitem", "menuitem", "cell"].includes(role);
+  const options = (await reader.subtree(element, signal)).filter(isOption);
+  const found = matchName(options, { name: value });
+  if (!found.exact && takesText(fieldOf(batch, element))) return undefined;
+  if (options.length > 0 && found.matches.length === 0) {
+    const names = options.slice(0, LISTED_OPTIONS).map(({ name }) => quote(name, 60));
+    throw new DeskhandError(
+      "not_found",
+      `${label(batch, element)} has no option ${quote(value)}. It has: ${names.join(", ")}${options.length > LISTED_OPTIONS ? ", …" : ""}.`,
+    );
+  }
+  const option = options.length > 0 ? onlyOne(batch, found.matches, { name: value }) : undefined;
+  if (option?.states.includes("disabled"))
+    throw new DeskhandError("disabled", `${label(batch, option)} cannot be chosen now. Choose another.`);
+  const name = option?.name ?? value;
+  const holds = (now: Element): boolean =>
+    now.role === "list"
+      ? elementsOf(batch.snapshot).some(({ id, states }) => id === option?.id && states.includes("selected"))
+      : plain(now.value ?? fieldOf(batch, now).value ?? now.name) === plain(name);
+  if (holds(element)) return { outcome: "confirmed", element, note: "it was so already" };
+  if (option && element.role === "list")
+    return readBack(batch, element, await sendClick(batch, { window, element: option }), name, holds);
+  if (option && (await batch.operate(option, backend.accessibility.select)))
+    return readBack(batch, element, "accessibility", name, holds);
+
+  const before = new Set(
+    elementsOf(batch.snapshot)
+      .filter(isOnScreen)
+      .map(({ id }) => id),
+  );
+  const offered = (): Element[] =>
+    elementsOf(batch.snapshot).filter((each) => isOption(each) && isOnScreen(each) && !before.has(each.id));
+  await sendClick(batch, { window, element });
+  await batch.settle(() => offered().length > 0, READ_BACK_MS);
+  try {
+    const { matches } = matchName(offered(), { name });
+    const target = matches.length === 0 && option ? option : onlyOne(batch, matches, { name, role: "option" });
+    return await readBack(batch, element, await sendClick(batch, { window, element: target }), name, holds);
+  } catch (error) {
+    if (!signal.aborted && offered().length > 0) await batch.send(window, tap("escape"));
+    throw error;
+  }
+}
+
+export async function perform(batch: Batch, step: Step): Promise<Receipt> {
+  const { backend, signal } = batch.stage;
+  const element = await locateElement(batch, step);
+  const actions = await backend.accessibility.actions({ window: element.window, node: element.id }, signal);
+  const asked = plain(step.value ?? "");
+  const action = actions.find((each) => plain(each) === (asked === "click" ? "press" : asked));
+  const refusal = (): DeskhandError =>
+    new DeskhandError(
+      "unsupported",
+      `${label(batch, element)} cannot do ${quote(asked)}. Its actions: ${actions.map((each) => quote(each)).join(", ") || "none"}.`,
+    );
+  if (action === undefined) throw refusal();
+  return batch.attempt(
+    async () => {
+      if (await batch.operate(element, (at, abort) => backend.accessibility.perform({ ...at, action }, abort)))
+        return "accessibility";
+      throw refusal();
+    },
+    { element },
+  );
+}

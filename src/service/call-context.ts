@@ -1,0 +1,86 @@
+import type { App, WindowInfo } from "../backends/backend";
+import type { Subject } from "./control/consent";
+import type { Gate } from "./control/gate";
+import type { Desk } from "./desk";
+import { rootOf, sceneOf } from "./observation/snapshot";
+import type { Session } from "./session";
+import { resolveTarget, type TargetArgs } from "./targets";
+
+/** What a tool needs of the service as a whole. */
+export interface Host {
+  readonly desk: Desk;
+  readonly gate: Gate;
+  readonly clients: string[];
+  stopAll(): void;
+}
+
+/** One call's way to the desktop. Every way to a window that it offers leads through consent. */
+export class CallContext {
+  readonly desk: Desk;
+  readonly gate: Gate;
+
+  constructor(
+    readonly host: Host,
+    readonly session: Session,
+    readonly signal: AbortSignal,
+    /** Tells the person which app the call is working on. */
+    private readonly acting: (app: App) => void,
+  ) {
+    this.desk = host.desk;
+    this.gate = host.gate;
+  }
+
+  /** Whether the client may see a window's title and pixels, without asking anyone. */
+  allowance(): (subject: Subject) => boolean {
+    const judge = this.gate.consent.judge(this.session);
+    return (subject) => judge(subject) === "allowed";
+  }
+
+  async consentTo(subject: Subject): Promise<void> {
+    await this.gate.consent.require(this.session, subject, this.signal);
+    this.acting(subject.app);
+  }
+
+  clearInput(subject: Subject): Promise<void> {
+    return this.gate.clearInput(this.session, subject, this.signal);
+  }
+
+  /** Finds the window that the arguments name, gets consent for it, and makes it the client's target. */
+  async target(args: TargetArgs): Promise<Target> {
+    const { desk, session } = this;
+    const windows = await desk.windows(this.signal);
+    const window = resolveTarget(args, {
+      windows,
+      refOf: desk.windowRefs.of,
+      allowed: this.allowance(),
+      last: session.targets,
+    });
+    await this.consentTo(window);
+    if (args.window !== undefined) session.keyboard = { window: window.id };
+    return this.adopt(window, windows);
+  }
+
+  /** Makes a window the client's target. The caller has consent for it. */
+  adopt(window: WindowInfo, windows: WindowInfo[]): Target {
+    const { desk, session } = this;
+    const ids = [...new Set([window.id, rootOf(window, windows).id])];
+    session.targets = ids;
+    const scene = sceneOf(window, windows);
+    const front = scene.find(({ id }) => id === session.keyboard.window) ?? scene.at(-1) ?? window;
+    if (desk.latest?.id !== window.id) {
+      desk.latest = window;
+      desk.targeted.ring();
+    }
+    return { window, ids, front, windows };
+  }
+}
+
+export interface Target {
+  window: WindowInfo;
+  /** Its id, then that of the window to go on in once it has closed. */
+  ids: string[];
+  /** The window or dialog of the target that takes its keys. */
+  front: WindowInfo;
+  /** All windows of the desktop. */
+  windows: WindowInfo[];
+}

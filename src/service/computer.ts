@@ -1,0 +1,88 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import type { Backend, Change } from "../backends/backend";
+import { DeskhandError } from "../errors";
+import { Rpc } from "../rpc";
+import { unlessAborted } from "../waiting";
+
+const IDLE_MS = 5 * 60_000;
+/** How long a driver may take to honour an abort before it counts as hung. */
+const ABORT_GRACE_MS = 5_000;
+/** No primitive takes this long unless it is one that sends input, which ends by abort instead. */
+const CALL_LIMIT_MS = 60_000;
+const LOST = "The driver ended during the call, so its effect is unknown. Observe the app, then go on.";
+
+interface Driver {
+  child: ChildProcess;
+  rpc: Rpc;
+}
+
+/** A backend that runs in a driver process, which starts on first need and again after it has ended. */
+export class Computer {
+  readonly backend: Backend;
+  private driver?: Driver;
+  private calls = 0;
+  /** Whether the driver has changed anything on the desktop that it would have to undo. */
+  private borrowing = false;
+  private idleTimer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly command: string[],
+    private readonly on: { change(change: Change): void; start(): void },
+  ) {
+    const capability = (prefix: string): object =>
+      new Proxy(
+        {},
+        {
+          get: (_, name: string) => (args: object, signal?: AbortSignal) =>
+            this.call(`${prefix}.${name}`, args, signal),
+        },
+      );
+    this.backend = new Proxy({} as Backend, { get: (_, name: string) => capability(name) });
+  }
+
+  /** The driver cleans up after itself once its stdin closes. */
+  stop(): void {
+    clearTimeout(this.idleTimer);
+    this.driver?.rpc.end();
+    this.driver = undefined;
+  }
+
+  private async call(method: string, args: object, signal?: AbortSignal): Promise<unknown> {
+    signal?.throwIfAborted();
+    const { child, rpc } = this.driver ?? this.start();
+    clearTimeout(this.idleTimer);
+    this.calls++;
+    if (method === "input.engage") this.borrowing = true;
+    const kill = (): boolean => child.kill("SIGKILL");
+    let watchdog = method === "input.send" ? undefined : setTimeout(kill, CALL_LIMIT_MS);
+    const hurry = (): void => {
+      clearTimeout(watchdog);
+      watchdog = setTimeout(kill, ABORT_GRACE_MS);
+    };
+    signal?.addEventListener("abort", hurry);
+    const reply = rpc.request(method, args, signal).finally(() => {
+      clearTimeout(watchdog);
+      signal?.removeEventListener("abort", hurry);
+      if (--this.calls === 0) this.idleTimer = setTimeout(() => this.stop(), IDLE_MS).unref();
+    });
+    return unlessAborted(reply, signal);
+  }
+
+  private start(): Driver {
+    const [program = "", ...args] = this.command;
+    const child = spawn(program, args, { stdio: ["pipe", "pipe", "inherit"] });
+    const driver = { child, rpc: new Rpc(child.stdout, child.stdin, LOST) };
+    driver.rpc.listen("change", this.on.change);
+    child.on("error", (error) => console.error(DeskhandError.from(error).message));
+    void driver.rpc.closed.then(() => {
+      if (this.driver !== driver) return;
+      this.driver = undefined;
+      // A driver that died may have left a key down. A fresh one undoes that as it starts.
+      if (this.borrowing) this.backend.input.rest({}).catch(() => {});
+    });
+    this.driver = driver;
+    this.borrowing = false;
+    this.on.start();
+    return driver;
+  }
+}

@@ -1,0 +1,44 @@
+import type { App } from "../../backends/backend";
+
+/** Lock screens and the system's authentication prompts. No setting allows these. */
+const ALWAYS_EXCLUDED = [
+  /screensaver|screenlock|^(i3lock|slock|xsecurelock|xlock|xtrlock|light-locker|swaylock|hyprlock)/,
+  /polkit|policykit|^(pinentry|gcr-prompter|gksu|kdesu|lxqt-sudo)|askpass/,
+];
+
+/** Password managers, keyrings and privacy settings: excluded until the person says otherwise. */
+export const EXCLUDED_AT_FIRST: readonly App[] = [
+  { id: "1password", name: "1Password" },
+  { id: "bitwarden", name: "Bitwarden" },
+  { id: "enpass", name: "Enpass" },
+  { id: "keepass2", name: "KeePass" },
+  { id: "keepassxc", name: "KeePassXC" },
+  { id: "proton-pass", name: "Proton Pass" },
+  { id: "secrets", name: "Secrets" },
+  { id: "seahorse", name: "Passwords and Keys" },
+  { id: "kwalletmanager5", name: "KWalletManager" },
+  { id: "gnome-control-center", name: "GNOME Settings" },
+  { id: "systemsettings", name: "KDE System Settings" },
+];
+
+/** The clipboard holds what was copied in any app, so it has a consent of its own, as if it were one. */
+export const CLIPBOARD: App = { id: "clipboard", name: "Clipboard" };
+
+/** Every name that an app answers to, in lower case. */
+export function namesOf({ id, name, executable }: App): string[] {
+  return [id, name, executable, executable?.split(/[\\/]/).at(-1)].flatMap((each) =>
+    each ? [each.toLowerCase()] : [],
+  );
+}
+
+export function answersTo(app: App, name: string): boolean {
+  return namesOf(app).includes(name.trim().toLowerCase());
+}
+
+export function isAlwaysExcluded(app: App): boolean {
+  return namesOf(app).some((name) => !name.includes("/") && ALWAYS_EXCLUDED.some((pattern) => pattern.test(name)));
+}
+
+export function isExcludedAtFirst(app: App): boolean {
+  return EXCLUDED_AT_FIRST.some(({ id, name }) => answersTo(app, id) || answersTo(app, name));
+}

@@ -1,0 +1,59 @@
+import { Mutex } from "async-mutex";
+import type { Backend, WindowInfo } from "../backends/backend";
+import { Bell } from "../waiting";
+import { acquire, Seat } from "./actions/seat";
+import { Watcher } from "./actions/watcher";
+import { Computer } from "./computer";
+import { SnapshotReader } from "./observation/snapshot";
+import { WindowRefs } from "./targets";
+
+type Description = Awaited<ReturnType<Backend["system"]["describe"]>>;
+
+/** One computer's desktop, with what all clients share of it. */
+export class Desk {
+  readonly backend: Backend;
+  readonly watcher: Watcher;
+  readonly reader: SnapshotReader;
+  readonly seat: Seat;
+  readonly windowRefs = new WindowRefs();
+  /** The window that a call worked on last. `targeted` rings when that changes. */
+  latest?: WindowInfo;
+  readonly targeted = new Bell();
+  private readonly computer: Computer;
+  private readonly turns = new Map<number, Mutex>();
+  private description?: Description;
+
+  constructor(driverCommand: string[]) {
+    this.computer = new Computer(driverCommand, {
+      change: (change) => this.watcher.hear(change),
+      start: () => queueMicrotask(() => this.watcher.resume()),
+    });
+    this.backend = this.computer.backend;
+    this.watcher = new Watcher(this.backend);
+    this.reader = new SnapshotReader(this.backend);
+    this.seat = new Seat(this.backend);
+  }
+
+  async windows(signal: AbortSignal): Promise<WindowInfo[]> {
+    const windows = await this.backend.windows.list({}, signal);
+    this.windowRefs.prune(windows);
+    return windows;
+  }
+
+  async primaryModifier(signal: AbortSignal): Promise<Description["primaryModifier"]> {
+    this.description ??= await this.backend.system.describe({}, signal);
+    return this.description.primaryModifier;
+  }
+
+  /** Calls that change one app run one after the other. */
+  async turnAt(pid: number, signal: AbortSignal): Promise<Disposable> {
+    for (const [other, mutex] of this.turns) if (!mutex.isLocked()) this.turns.delete(other);
+    const mutex = this.turns.get(pid) ?? new Mutex();
+    this.turns.set(pid, mutex);
+    return acquire(mutex, signal);
+  }
+
+  close(): void {
+    this.computer.stop();
+  }
+}

@@ -1,0 +1,95 @@
+import type { Image, Point, Rect, Size, WindowInfo } from "../../backends/backend";
+import { DeskhandError } from "../../errors";
+import { contains, relativeTo } from "../../geometry";
+import { quote } from "../../quote";
+
+/** What a screenshot showed, without its pixels. */
+export interface Shot extends Size {
+  id: string;
+  /** The part of the source that it shows. */
+  region: Rect;
+  /** The window, or for a display none, and where that was on the screen. */
+  window?: string;
+  source: Rect;
+}
+
+const REMEMBERED = 50;
+
+/** The screenshots that one client has been given, so that it can name their pixels. */
+export class Images {
+  private shots: Shot[] = [];
+  private last = 0;
+
+  add({ width, height, region }: Image, source: Rect, window?: string): Shot {
+    const shot = { id: `i${++this.last}`, width, height, region, window, source };
+    this.shots = [...this.shots.slice(1 - REMEMBERED), shot];
+    return shot;
+  }
+
+  clear(): void {
+    this.shots = [];
+  }
+
+  /** The screenshot with this id, or else the latest that shows one of `windows`, or a display. */
+  find(id: string | undefined, windows?: string[]): Shot {
+    const shot = this.shots.findLast((each) =>
+      id === undefined
+        ? !windows || !each.window || windows.includes(each.window)
+        : each.id === `i${id.trim().replace(/^i/i, "")}`,
+    );
+    if (shot) return shot;
+    const what = id === undefined ? "There is no screenshot of this target yet" : `There is no screenshot ${quote(id)}`;
+    throw new DeskhandError("stale_image", `${what}. Call computer_screenshot, and take x and y from it.`);
+  }
+}
+
+/** Where a pixel of a screenshot is in its source: the middle of the source pixels that it stands for. */
+export function sourcePoint({ id, width, height, region }: Shot, { x, y }: Point): Point {
+  if (x < 0 || y < 0 || x >= width || y >= height) {
+    throw new DeskhandError(
+      "bad_args",
+      `${x},${y} is outside screenshot ${id}, which is ${width}x${height}. Give a pixel of it.`,
+    );
+  }
+  return {
+    x: region.x + Math.floor(((Math.floor(x) + 0.5) * region.width) / width),
+    y: region.y + Math.floor(((Math.floor(y) + 0.5) * region.height) / height),
+  };
+}
+
+/** The part of its source that a rectangle of a screenshot shows. What reaches past the edge is left off. */
+export function sourceRect(shot: Shot, rect: Rect): Rect {
+  const start = sourcePoint(shot, rect);
+  const end = sourcePoint(shot, {
+    x: Math.min(rect.x + rect.width, shot.width) - 1,
+    y: Math.min(rect.y + rect.height, shot.height) - 1,
+  });
+  return { ...start, width: Math.max(1, end.x - start.x + 1), height: Math.max(1, end.y - start.y + 1) };
+}
+
+export function requireCurrent(shot: Shot, { bounds }: WindowInfo): void {
+  if (bounds.width === shot.source.width && bounds.height === shot.source.height) return;
+  throw new DeskhandError("stale_image", `The window has changed size since screenshot ${shot.id}. Take a new one.`);
+}
+
+/** Where a pixel of a screenshot is among a target's windows, which are given front to back. */
+export function windowPoint(shot: Shot, pixel: Point, windows: WindowInfo[]): { window: string; point: Point } {
+  const point = sourcePoint(shot, pixel);
+  if (shot.window === undefined) {
+    const onScreen = { x: point.x + shot.source.x, y: point.y + shot.source.y };
+    const hit = windows.find(({ bounds }) => contains(bounds, onScreen));
+    if (hit) return { window: hit.id, point: relativeTo(onScreen, hit.bounds) };
+    throw new DeskhandError(
+      "not_found",
+      "That point is outside the target's windows. Target the window that is there.",
+    );
+  }
+  const window = windows.find(({ id }) => id === shot.window);
+  if (!window)
+    throw new DeskhandError(
+      "stale_image",
+      `Screenshot ${shot.id} shows a window that is closed, blocked or not the target. Take a new one.`,
+    );
+  requireCurrent(shot, window);
+  return { window: window.id, point };
+}

@@ -1,0 +1,94 @@
+import type { Backend, WindowInfo } from "../../backends/backend";
+import { hasCode } from "../../errors";
+import { type Element, toElements } from "./elements";
+
+/** One window at one moment. */
+export interface View {
+  info: WindowInfo;
+  /** Absent when the app offers no tree. */
+  elements?: Element[];
+}
+
+/** A target and its dialogs, front to back. While a modal dialog is open, it stands in for what it blocks. */
+export interface Snapshot {
+  /** Empty once the target has closed. */
+  views: View[];
+  /** All windows of the desktop. */
+  windows: WindowInfo[];
+}
+
+export type Scope = "visible" | "all";
+
+/** The window at the top of a chain of dialogs. */
+export function rootOf(window: WindowInfo, windows: WindowInfo[]): WindowInfo {
+  const chain = new Set([window]);
+  let root = window;
+  for (;;) {
+    const owner = windows.find(({ id, pid }) => id === root.owner && pid === root.pid);
+    if (!owner || chain.has(owner)) return root;
+    chain.add(owner);
+    root = owner;
+  }
+}
+
+/** The windows that a call on `target` works in, front to back. The last is the one that takes its keys and points. */
+export function sceneOf(target: WindowInfo, windows: WindowInfo[]): WindowInfo[] {
+  const root = rootOf(target, windows);
+  const modal = windows.find(
+    (window) =>
+      window.modal &&
+      !window.minimized &&
+      window.pid === target.pid &&
+      (!window.owner || rootOf(window, windows) === root),
+  );
+  const base = modal ?? target;
+  return [...windows.filter(({ owner, pid, minimized }) => owner === base.id && pid === base.pid && !minimized), base];
+}
+
+export function elementsOf({ views }: Snapshot): Element[] {
+  return views.flatMap(({ elements }) => elements ?? []);
+}
+
+/** Reads snapshots, and remembers each window's focused element: most toolkits name it only while it has the keys. */
+export class SnapshotReader {
+  private readonly focused = new Map<string, string>();
+
+  constructor(private readonly backend: Backend) {}
+
+  /** `targets` are window ids in order of preference: the first that is still open is read. */
+  async read(targets: string[], scope: Scope, signal: AbortSignal): Promise<Snapshot> {
+    const windows = await this.backend.windows.list({}, signal);
+    for (const id of this.focused.keys()) if (!windows.some((window) => window.id === id)) this.focused.delete(id);
+    const target = targets.map((id) => windows.find((window) => window.id === id)).find((window) => window);
+    try {
+      const views = await Promise.all(
+        (target ? sceneOf(target, windows) : []).map((info) => this.view(info, scope, signal)),
+      );
+      return { views, windows };
+    } catch (error) {
+      // A window closed while it was being read.
+      const now = hasCode(error, "not_found", "stale_ref") ? await this.backend.windows.list({}, signal) : windows;
+      if (windows.every(({ id }) => now.some((window) => window.id === id))) throw error;
+      return this.read(targets, scope, signal);
+    }
+  }
+
+  /** One element and all that is inside it, on screen or not. */
+  async subtree({ window, id }: Pick<Element, "window" | "id">, signal: AbortSignal): Promise<Element[]> {
+    const root = await this.backend.accessibility.tree({ window, node: id, scope: "all" }, signal);
+    return root ? toElements(root, window) : [];
+  }
+
+  private async view(info: WindowInfo, scope: Scope, signal: AbortSignal): Promise<View> {
+    const root = await this.backend.accessibility.tree({ window: info.id, scope }, signal);
+    if (!root) return { info };
+    const elements = toElements(root, info.id);
+    const focused = elements.findLast(({ states }) => states.includes("focused"));
+    if (focused) this.focused.set(info.id, focused.id);
+    else {
+      const remembered = elements.find(({ id }) => id === this.focused.get(info.id));
+      if (remembered) Object.assign(remembered, { states: [...remembered.states, "focused"], focusRemembered: true });
+    }
+    return { info, elements };
+  }
+}

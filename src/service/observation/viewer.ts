@@ -1,0 +1,131 @@
+import type { WindowInfo } from "../../backends/backend";
+import { bare, count, quote } from "../../quote";
+import { diffLines } from "./diff";
+import type { Element } from "./elements";
+import { type Line, type LineOptions, toLines } from "./lines";
+import { pageAt, paginate } from "./paging";
+import { Refs } from "./refs";
+import type { Snapshot, View } from "./snapshot";
+
+/** A line of a result. One that is about an element gets its ref only if it is really shown. */
+export interface Row {
+  sign?: string;
+  element?: Element;
+  text: string;
+}
+
+const NO_TREE =
+  "This window offers no accessibility tree. Take a computer_screenshot, then act by x and y, keys and typing.";
+/** Room for a ref and the space after it. */
+const REF_BYTES = 8;
+const FOOTER_BYTES = 120;
+/** More elements gone than this are counted instead of listed. */
+const LISTED_REMOVALS = 6;
+
+/** Renders snapshots for one client, and remembers what that client has been shown. */
+export class Viewer {
+  readonly refs = new Refs();
+  private readonly seen = new Map<string, { header: string; info: WindowInfo; lines: Line[] }>();
+  /** Windows that are no news to this client, though it may not have seen inside them. */
+  private readonly known = new Set<string>();
+
+  constructor(private readonly windowRef: (id: string) => string) {}
+
+  header({ id, app, title, bounds, owner, modal, minimized }: WindowInfo): string {
+    const kind = [modal && "modal", (owner || modal) && "dialog", minimized && "minimized"].filter(Boolean);
+    return [`${bare(app.name)} · ${this.windowRef(id)} ${quote(title)} ${bounds.width}x${bounds.height}`, ...kind].join(
+      " ",
+    );
+  }
+
+  /** Everything on screen. */
+  whole(snapshot: Snapshot, options?: LineOptions): Row[] {
+    const rows = snapshot.views.flatMap((view) => this.rowsOf(view, options));
+    this.remember(snapshot);
+    return rows;
+  }
+
+  /** Takes a snapshot as the starting point for the windows that this client has not seen yet. */
+  startFrom({ views, windows }: Snapshot): void {
+    for (const view of views) if (!this.seen.has(view.info.id)) this.note(view);
+    for (const info of windows) {
+      const sibling = views.some((view) => view.info.pid === info.pid);
+      if (sibling) this.known.add(info.id);
+    }
+  }
+
+  /** What differs from what this client last saw of the app. A window that it has not seen is given whole. */
+  changes(snapshot: Snapshot, pid: number): Row[] {
+    const { views, windows } = snapshot;
+    const rows: Row[] = [];
+    for (const [id, { info }] of this.seen) {
+      if (info.pid !== pid || windows.some((window) => window.id === id)) continue;
+      rows.push({ sign: "-", text: `${this.windowRef(id)} ${quote(info.title)} closed` });
+    }
+    for (const info of windows) {
+      const unread = info.pid === pid && !this.known.has(info.id) && !views.some((view) => view.info.id === info.id);
+      if (unread) rows.push({ sign: "+", text: this.header(info) });
+    }
+    for (const view of views) {
+      const before = this.seen.get(view.info.id);
+      if (!before) {
+        rows.push(...this.rowsOf(view).map((row, index) => (index === 0 ? { ...row, sign: "+" } : row)));
+        continue;
+      }
+      const header = this.header(view.info);
+      const differences = diffLines(before.lines, visibleLines(view));
+      if (header !== before.header) rows.push({ sign: "~", text: header });
+      else if (views.length > 1 && differences.length > 0) rows.push({ text: header });
+      const gone = differences.filter(({ sign }) => sign === "-").length;
+      for (const { sign, line } of differences)
+        if (sign !== "-" || gone <= LISTED_REMOVALS) rows.push({ sign, ...line });
+      if (gone > LISTED_REMOVALS) rows.push({ sign: "-", text: `${count(gone)} elements are no longer on screen` });
+    }
+    this.remember(snapshot);
+    return rows;
+  }
+
+  /** One page of rows within `budget` bytes. `advice` tells how to get what is cut. */
+  render(rows: Row[], budget: number, page: number, advice: string): string {
+    const pages = paginate(rows, ({ text }) => Buffer.byteLength(text) + REF_BYTES + 2, budget - FOOTER_BYTES);
+    const lines = pageAt(pages, page).map(({ sign, element, text }) =>
+      [sign, element && this.refs.of(element), text].filter(Boolean).join(" "),
+    );
+    const rest = pages.slice(page).reduce((sum, each) => sum + each.length, 0);
+    if (rest > 0) lines.push(`… ${count(rest)} more lines: ${advice}`);
+    return lines.join("\n");
+  }
+
+  private rowsOf(view: View, options?: LineOptions): Row[] {
+    const header = { text: this.header(view.info) };
+    if (!view.elements) return [header, { text: NO_TREE }];
+    const offscreen = view.elements.reduce((sum, element) => sum + hiddenCount(element), 0);
+    const footer = offscreen > 0 ? [{ text: `… ${count(offscreen)} more off screen: scroll, or use query` }] : [];
+    return [header, ...visibleLines(view, options), ...footer];
+  }
+
+  private note(view: View): void {
+    this.seen.set(view.info.id, { header: this.header(view.info), info: view.info, lines: visibleLines(view) });
+  }
+
+  private remember(snapshot: Snapshot): void {
+    const open = new Set(snapshot.windows.map(({ id }) => id));
+    for (const id of this.seen.keys()) if (!open.has(id)) this.seen.delete(id);
+    for (const id of this.known) if (!open.has(id)) this.known.delete(id);
+    for (const view of snapshot.views) this.note(view);
+    this.startFrom(snapshot);
+  }
+}
+
+export function visibleLines({ elements = [] }: View, options?: LineOptions): Line[] {
+  return toLines(
+    elements.filter(({ states }) => !states.includes("offscreen")),
+    options,
+  );
+}
+
+/** Tables count their own rows, and what a closed menu or combo box holds is no surprise. */
+function hiddenCount({ role, omitted = 0, states, folded }: Element): number {
+  const scrolledAway = states.includes("offscreen") && !folded ? 1 : 0;
+  return scrolledAway + (["table", "tree", "sheet", "menu", "menuitem", "combobox"].includes(role) ? 0 : omitted);
+}

@@ -1,0 +1,34 @@
+import type { Asker } from "./control/consent";
+import { Images } from "./observation/images";
+import { Viewer } from "./observation/viewer";
+import type { Access } from "./transport/protocol";
+
+/** What the service remembers of one client. */
+export class Session implements Asker {
+  readonly granted = new Set<string>();
+  readonly declined = new Set<string>();
+  readonly viewer: Viewer;
+  readonly images = new Images();
+  /** The last target, then the windows that it is a dialog of. */
+  targets: string[] = [];
+  keyboard: { window?: string } = {};
+
+  constructor(
+    readonly name: string,
+    readonly access: Access,
+    windowRef: (id: string) => string,
+  ) {
+    this.viewer = new Viewer(windowRef);
+  }
+
+  endTask(): void {
+    this.targets = [];
+    this.keyboard = {};
+    this.images.clear();
+  }
+
+  revoke(): void {
+    this.endTask();
+    this.granted.clear();
+  }
+}

@@ -1,0 +1,91 @@
+import type { WindowInfo } from "../backends/backend";
+import { DeskhandError } from "../errors";
+import { bare, quote } from "../quote";
+import { answersTo } from "./control/exclusions";
+import { rootOf } from "./observation/snapshot";
+
+export interface TargetArgs {
+  app?: string;
+  window?: string;
+}
+
+const LISTED = 12;
+
+/** Short ids for windows. A number is never given out twice. */
+export class WindowRefs {
+  private readonly numbers = new Map<string, number>();
+  private last = 0;
+
+  readonly of = (id: string): string => {
+    if (!this.numbers.has(id)) this.numbers.set(id, ++this.last);
+    return `w${this.numbers.get(id)}`;
+  };
+
+  /** Forgets the windows that closed long ago. Recent ones are still named in the report of their closing. */
+  prune(open: WindowInfo[]): void {
+    for (const id of this.numbers.keys()) {
+      if (this.numbers.size <= open.length + 1_000) return;
+      if (!open.some((window) => window.id === id)) this.numbers.delete(id);
+    }
+  }
+}
+
+export interface TargetContext {
+  /** Front to back. */
+  windows: WindowInfo[];
+  refOf(id: string): string;
+  /** Whether this client may see the window's title. */
+  allowed(window: WindowInfo): boolean;
+  /** The client's last target, then the windows that it is a dialog of. */
+  last: string[];
+}
+
+/** The one window that `app` and `window` name. */
+export function resolveTarget({ app, window }: TargetArgs, context: TargetContext): WindowInfo {
+  const { windows, refOf, allowed } = context;
+  const last = context.last.map((id) => windows.find((each) => each.id === id)).find((each) => each);
+  const list = (candidates: WindowInfo[]): string =>
+    candidates
+      .slice(0, LISTED)
+      .map((each) => `${refOf(each.id)} ${bare(each.app.id)}${allowed(each) ? ` ${quote(each.title, 60)}` : ""}`)
+      .join("; ") + (candidates.length > LISTED ? "; …" : "");
+  if (app === undefined && window === undefined) {
+    if (last) return last;
+    const [code, why] =
+      context.last.length > 0
+        ? (["not_found", "The last target has closed"] as const)
+        : (["bad_args", "There is no target yet"] as const);
+    throw new DeskhandError(code, `${why}. Give app or window. Open: ${list(windows) || "nothing"}.`);
+  }
+  const ofApp = app === undefined ? windows : windows.filter((each) => answersTo(each.app, app));
+  if (app !== undefined && ofApp.length === 0) {
+    const running = [...new Set(windows.map((each) => bare(each.app.id)))].slice(0, 40).join(", ") || "none";
+    throw new DeskhandError(
+      "not_found",
+      `No app ${quote(app)} has a window. Running: ${running}. Start one with computer_window launch.`,
+    );
+  }
+  const matches = window === undefined ? mainWindows(ofApp, last) : byIdOrTitle(window, ofApp, context);
+  const [first, second] = matches;
+  if (first && !second) return first;
+  if (first) throw new DeskhandError("ambiguous", `${matches.length} windows match. Give window: ${list(matches)}.`);
+  throw new DeskhandError(
+    "not_found",
+    `No window matches ${quote(window ?? "")}; titles match only in allowed apps. Give app, or one of: ${list(ofApp) || "(none is open)"}.`,
+  );
+}
+
+/** An app's windows that are no dialogs. Among several, the client stays with the one that it was working in. */
+function mainWindows(ofApp: WindowInfo[], last: WindowInfo | undefined): WindowInfo[] {
+  const roots = ofApp.filter((each) => rootOf(each, ofApp) === each);
+  return last && ofApp.includes(last) ? [rootOf(last, ofApp)] : roots;
+}
+
+/** Titles of apps without consent never match, or guessing would read them. */
+function byIdOrTitle(text: string, windows: WindowInfo[], { refOf, allowed }: TargetContext): WindowInfo[] {
+  const wanted = text.trim().toLowerCase();
+  if (/^w\d+$/.test(wanted)) return windows.filter(({ id }) => refOf(id) === wanted);
+  const partial = windows.filter((each) => allowed(each) && each.title.toLowerCase().includes(wanted));
+  const exact = partial.filter(({ title }) => title.toLowerCase() === wanted);
+  return exact.length > 0 ? exact : partial;
+}

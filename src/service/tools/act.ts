@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { LIMITS, RESULT_BYTES } from "../../limits";
+import { Batch } from "../actions/batch";
+import { runSteps } from "../actions/runner";
+import { checkSteps, stepSchema } from "../actions/step";
+import { PICTURE_LINE_BYTES, withPicture } from "../pictures";
+import { stageFor } from "../stage";
+import { defineTool, target } from "./tool";
+
+export const act = defineTool({
+  name: "computer_act",
+  title: "Operate a desktop app",
+  description:
+    "Runs steps in a desktop app, in the background, and returns what changed, so you need not observe again. Put a whole task in one call: each step waits for the UI, and a name is looked up when its step runs, so one call can open a dialog and fill it. A step names its element by ref, by name (or a cell address, B2) with optional role, or by x,y of a screenshot; type and key default to the focused element. It stops at the first failure. Outcomes: confirmed (read back), changed (the UI reacted), sent (no effect seen: do not assume it worked). expect guards later steps. hand_off asks the person to do one thing, such as a login.",
+  schema: z.strictObject({
+    ...target,
+    steps: z.array(stepSchema).min(1).max(LIMITS.steps),
+    foreground: z
+      .boolean()
+      .optional()
+      .describe("Borrow the person's pointer and keyboard. Only after needs_foreground"),
+    screenshot: z.boolean().optional(),
+  }),
+  reach: ({ steps }) => (steps.every(({ action }) => action === "wait" || action === "expect") ? "read" : "change"),
+  check: ({ steps }) => checkSteps(steps),
+  async run(args, context) {
+    const { desk, session, signal } = context;
+    const scope = await context.target(args);
+    using _turn = await desk.turnAt(scope.window.pid, signal);
+    using watch = desk.watcher.begin();
+    await using batch = await Batch.begin(await stageFor(context, scope, watch, args.foreground));
+    session.viewer.startFrom(batch.snapshot);
+    const { lines, error } = await runSteps(batch, args.steps);
+    const readable = !error || !(signal.aborted || error.code === "app_not_responding" || error.code === "internal");
+    if (error && readable && batch.sent) await batch.refresh().catch(() => {});
+    // Consent may have ended in mid-call, and then nothing more of the app is told.
+    if (!readable || !context.allowance()(scope.window)) return { text: lines.join("\n"), error };
+    const receipts = lines.join("\n");
+    const room = RESULT_BYTES - PICTURE_LINE_BYTES - Buffer.byteLength(`${receipts}${error ?? ""}`);
+    const changes = session.viewer.render(
+      session.viewer.changes(batch.snapshot, scope.window.pid),
+      room,
+      1,
+      "use computer_observe",
+    );
+    const front = args.screenshot && batch.snapshot.views.length > 0 ? batch.window() : undefined;
+    return withPicture(context, front, { text: [receipts, changes].filter(Boolean).join("\n"), error });
+  },
+});

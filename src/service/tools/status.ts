@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { DeskhandError } from "../../errors";
+import { bare } from "../../quote";
+import { defineTool } from "./tool";
+
+export const status = defineTool({
+  name: "computer_status",
+  title: "Desktop status",
+  description:
+    "Reports what works on this desktop, what is missing and how to fix it, which apps are allowed, and whether the person has paused you. Not needed before other calls.",
+  schema: z.strictObject({}),
+  reach: "service",
+  readOnly: true,
+  async run(_, { desk, gate, host, session, signal }) {
+    const { mode, allowed, excluded, policyError } = gate.consent.summary();
+    const names = (list: string[]): string => [...new Set(list)].map(bare).join(", ") || "none";
+    const flagged = gate.consent.editors.size === 0 ? (session.access.allow ?? []) : [];
+    const lines = [
+      `state: ${gate.hold}`,
+      `mode: ${session.access.readOnly ? "read_only" : mode}`,
+      `allowed: ${names([...allowed.map(({ id }) => id), ...session.granted, ...flagged])}`,
+      `excluded: ${names([...excluded.filter(({ builtIn }) => !builtIn).map(({ id }) => id), ...(session.access.deny ?? [])])}, besides editors, password managers and system prompts`,
+      `clients: ${names(host.clients)}`,
+      `prompts: ${gate.consent.editors.size > 0 ? "the editor asks the person" : "no editor is attached to ask the person"}`,
+      ...(policyError ? [`missing policy: ${policyError}`] : []),
+    ];
+    try {
+      const { computer, backend, checks } = await desk.backend.system.describe({}, signal);
+      const working = checks.filter(({ problem }) => !problem).map(({ capability }) => capability);
+      const problems = checks.flatMap(({ capability, problem }) =>
+        problem ? [`missing ${capability}: ${problem}`] : [],
+      );
+      return {
+        text: [
+          `computer: ${computer}`,
+          `backend: ${backend}`,
+          `capabilities: ${working.join(", ")}`,
+          ...problems,
+          ...lines,
+        ].join("\n"),
+      };
+    } catch (error) {
+      return { text: lines.join("\n"), error: DeskhandError.from(error) };
+    }
+  },
+});

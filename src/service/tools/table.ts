@@ -1,0 +1,23 @@
+import { DeskhandError } from "../../errors";
+import { quote } from "../../quote";
+import { act } from "./act";
+import { clipboard } from "./clipboard";
+import { list } from "./list";
+import { observe } from "./observe";
+import { screenshot } from "./screenshot";
+import { status } from "./status";
+import { stop } from "./stop";
+import type { Tool } from "./tool";
+import { window } from "./window";
+
+/** Every tool. `npm run generate` derives the catalog, the manifest's tools and `docs/tools.md` from this. */
+export const TOOLS: readonly Tool[] = [status, list, observe, screenshot, act, window, clipboard, stop];
+
+export function findTool(name: string): Tool {
+  const tool = TOOLS.find((each) => each.name === name.trim().toLowerCase());
+  if (tool) return tool;
+  throw new DeskhandError(
+    "bad_args",
+    `There is no tool ${quote(name)}. Use one of: ${TOOLS.map((each) => each.name).join(", ")}.`,
+  );
+}

@@ -1,0 +1,147 @@
+import type { Socket } from "node:net";
+import { z } from "zod";
+import { DeskhandError } from "../../errors";
+import { LIMITS } from "../../limits";
+import { Rpc } from "../../rpc";
+import { streamPreview } from "../preview";
+import type { Service } from "../service";
+import type { Session } from "../session";
+import { type Identity, PROTOCOL_VERSION, type Requests } from "./protocol";
+
+const names = z.array(z.string()).optional();
+const app = z.object({ id: z.string().min(1), name: z.string() });
+
+const PARAMS: { [Method in keyof Requests]: z.ZodType<Requests[Method]["params"]> } = {
+  hello: z.object({
+    protocol: z.number(),
+    name: z.string().transform((name) => name.slice(0, 100)),
+    access: z.object({ allow: names, deny: names, tools: names, readOnly: z.boolean().optional() }).optional(),
+    session: z.string().optional(),
+    editor: z.object({ pid: z.int(), hostPids: z.array(z.int()), executable: z.string() }).optional(),
+  }),
+  call: z.object({ tool: z.string(), args: z.unknown().default({}) }),
+  hold: z.object({ hold: z.enum(["running", "paused", "stopped"]) }),
+  answer: z.object({ prompt: z.int(), answer: z.enum(["once", "always", "never", "decline"]) }),
+  setStanding: z.object({ app, standing: z.enum(["allowed", "excluded", "ask"]) }),
+  setMode: z.object({ mode: z.enum(["ask", "allow_all", "read_only"]) }),
+  runningApps: z.object({}),
+  watchPreview: z.object({ on: z.boolean() }),
+};
+
+const FOR_EVERY_CLIENT: (keyof Requests)[] = ["hello", "call", "hold"];
+
+type Handlers = {
+  [Method in keyof Requests]: (
+    params: Requests[Method]["params"],
+    signal: AbortSignal,
+  ) => Requests[Method]["result"] | Promise<Requests[Method]["result"]>;
+};
+
+export interface ConnectionHost {
+  service: Service;
+  /** How many clients have said hello. */
+  clients(): number;
+  /** Resolves once the editors that are open on this desktop have attached. */
+  editorsAttached(): Promise<void>;
+}
+
+/** The service's end of one client's socket. */
+export class Connection {
+  readonly rpc: Rpc;
+  client?: { identity: Identity; session: Session };
+  private preview?: AbortController;
+  private lastState = "";
+
+  constructor(
+    socket: Socket,
+    private readonly host: ConnectionHost,
+  ) {
+    this.rpc = new Rpc(socket, socket, "The client has gone.");
+    this.rpc.serve((method, params, signal) => this.dispatch(method, params, signal));
+    void this.rpc.closed.then(() => {
+      this.preview?.abort();
+      host.service.listeners.delete(this.sendState);
+      if (this.client) host.service.leave(this.client.session, this.client.identity);
+    });
+  }
+
+  private dispatch(name: string, params: unknown, signal: AbortSignal): unknown {
+    if (!Object.hasOwn(PARAMS, name))
+      throw new DeskhandError("bad_args", "The service has no such request. Update Deskhand.");
+    const method = name as keyof Requests;
+    const theirs = (params as { protocol?: unknown } | undefined)?.protocol;
+    if (method === "hello" && theirs !== PROTOCOL_VERSION) {
+      throw new DeskhandError(
+        "version_mismatch",
+        `The running service speaks protocol ${PROTOCOL_VERSION} and this client protocol ${Number(theirs)}. Use one release of Deskhand, and restart the editors and hosts that run the other.`,
+      );
+    }
+    if ((method === "hello") === (this.client !== undefined))
+      throw new DeskhandError("bad_args", "Say hello first, and only once.");
+    if (!FOR_EVERY_CLIENT.includes(method) && !this.client?.identity.editor) {
+      throw new DeskhandError("not_granted", "Only an editor may do that. Ask the person.");
+    }
+    const { data, error } = PARAMS[method].safeParse(params);
+    if (error) throw new DeskhandError("bad_args", `The request is malformed: ${error.issues[0]?.message}.`);
+    return (this.handlers[method] as (params: unknown, signal: AbortSignal) => unknown)(data, signal);
+  }
+
+  private readonly handlers: Handlers = {
+    hello: (identity) => {
+      const { service } = this.host;
+      if (this.host.clients() >= LIMITS.clients) {
+        throw new DeskhandError(
+          "too_large",
+          `${LIMITS.clients} clients are already connected. Close one, and try again.`,
+        );
+      }
+      if (identity.editor) service.listeners.add(this.sendState);
+      this.client = { identity, session: service.join(identity) };
+      return { pid: process.pid };
+    },
+    call: async ({ tool, args }, signal) => {
+      await this.host.editorsAttached();
+      return this.host.service.call((this.client as NonNullable<Connection["client"]>).session, tool, args, signal);
+    },
+    hold: async ({ hold }) => {
+      const { service } = this.host;
+      if (hold === "running" && !this.client?.identity.editor) {
+        await this.host.editorsAttached();
+        if (service.gate.consent.editors.size > 0)
+          throw new DeskhandError("not_granted", "An editor is attached. Resume from there.");
+      }
+      service.setHold(hold);
+      return null;
+    },
+    answer: ({ prompt, answer }) => {
+      this.host.service.gate.prompts.answer(prompt, answer);
+      return null;
+    },
+    setStanding: async ({ app, standing }, signal) => {
+      await this.host.service.gate.consent.setStanding(app, standing, signal);
+      return null;
+    },
+    setMode: async ({ mode }, signal) => {
+      await this.host.service.gate.consent.setMode(mode, signal);
+      return null;
+    },
+    runningApps: async (_, signal) => {
+      const windows = await this.host.service.desk.windows(signal);
+      return [...new Map(windows.map(({ app: { id, name } }) => [id, { id, name }])).values()];
+    },
+    watchPreview: ({ on }) => {
+      this.preview?.abort();
+      this.preview = on ? new AbortController() : undefined;
+      if (this.preview)
+        void streamPreview(this.host.service, (preview) => this.rpc.notify("preview", preview), this.preview.signal);
+      return null;
+    },
+  };
+
+  private readonly sendState = (): void => {
+    const { state } = this.host.service;
+    const text = JSON.stringify(state);
+    if (text !== this.lastState) this.rpc.notify("state", state);
+    this.lastState = text;
+  };
+}

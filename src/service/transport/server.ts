@@ -1,0 +1,95 @@
+import { once } from "node:events";
+import { chmodSync, existsSync, rmSync, watch, writeFileSync } from "node:fs";
+import { createServer, type Server } from "node:net";
+import { dirname } from "node:path";
+import { lock } from "proper-lockfile";
+import { Bell } from "../../waiting";
+import type { Service } from "../service";
+import { dial } from "./client";
+import { Connection, type ConnectionHost } from "./connection";
+import { announcedEditors, ownSocket, readyFile } from "./presence";
+
+/** How long the service outlives its last client, so that a script's next command finds it. */
+const LINGER_MS = 8_000;
+/** How long an open editor may take to notice a new service. */
+const EDITOR_ATTACH_MS = 5_000;
+
+/** Listens for the clients of one desktop. */
+export class SocketServer implements ConnectionHost {
+  private readonly connections = new Set<Connection>();
+  private readonly server: Server = createServer((socket) => this.accept(new Connection(socket, this)));
+  private readonly path: string;
+  private readonly changed = new Bell();
+  private attached: Promise<void> = Promise.resolve();
+
+  constructor(
+    readonly service: Service,
+    private readonly env: NodeJS.ProcessEnv,
+  ) {
+    this.path = ownSocket(env);
+    service.listeners.add(() => this.changed.ring());
+  }
+
+  /** False when another service already serves this desktop. */
+  async listen(): Promise<boolean> {
+    // Two services that start at once must not both take the old socket for dead and replace it.
+    const release = await lock(this.path, {
+      realpath: false,
+      stale: 5_000,
+      retries: { retries: 400, minTimeout: 20, maxTimeout: 20 },
+    });
+    try {
+      const other = await dial(this.path);
+      other?.destroy();
+      if (other) return false;
+      rmSync(this.path, { force: true });
+      await once(this.server.listen(this.path), "listening");
+      chmodSync(this.path, 0o600);
+    } finally {
+      await release();
+    }
+    const expected = announcedEditors(this.env);
+    const { editors } = this.service.gate.consent;
+    const allHere = (): boolean => expected.every((pid) => [...editors].some((editor) => editor.pid === pid));
+    this.attached = this.changed.until(allHere, EDITOR_ATTACH_MS).then(() => {});
+    writeFileSync(readyFile(this.path), String(process.pid));
+    return true;
+  }
+
+  /** Resolves when no client has been connected for a while. */
+  async deserted(): Promise<void> {
+    do await this.changed.until(() => this.connections.size === 0, Number.POSITIVE_INFINITY);
+    while (await this.changed.until(() => this.connections.size > 0, LINGER_MS));
+  }
+
+  /** Resolves when the socket has been deleted, as with a private desktop's folder. No client can come after that. */
+  unreachable(): Promise<void> {
+    return new Promise((resolve) => {
+      watch(dirname(this.path), { persistent: false }, () => existsSync(this.path) || resolve()).on("error", () =>
+        resolve(),
+      );
+    });
+  }
+
+  close(): void {
+    rmSync(readyFile(this.path), { force: true });
+    this.server.close();
+  }
+
+  clients(): number {
+    return [...this.connections].filter(({ client }) => client).length;
+  }
+
+  editorsAttached(): Promise<void> {
+    return this.attached;
+  }
+
+  private accept(connection: Connection): void {
+    this.connections.add(connection);
+    this.changed.ring();
+    void connection.rpc.closed.then(() => {
+      this.connections.delete(connection);
+      this.changed.ring();
+    });
+  }
+}
