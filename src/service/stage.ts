@@ -1,9 +1,20 @@
 import { LIMITS } from "../limits";
 import { quote } from "../quote";
-import type { Stage } from "./actions/batch";
+import { Batch, type Stage } from "./actions/batch";
 import type { Watch } from "./actions/watcher";
 import type { CallContext, Target } from "./call-context";
 import { windowPoint } from "./observation/images";
+import { isBusy, type Scope, type Snapshot } from "./observation/snapshot";
+
+/** A snapshot of the target, once it has finished loading or has had its time to. */
+export async function look(context: CallContext, target: Target, scope: Scope): Promise<Snapshot> {
+  const { desk, signal } = context;
+  const snapshot = await desk.reader.read(target.ids, scope, signal);
+  if (!isBusy(snapshot)) return snapshot;
+  using watch = desk.watcher.begin();
+  await using batch = await Batch.begin(await stageFor(context, target, watch));
+  return scope === "visible" ? batch.snapshot : await batch.read(scope);
+}
 
 /** Ties a batch of steps to one call's client, target and gate. */
 export async function stageFor(context: CallContext, scope: Target, watch: Watch, foreground = false): Promise<Stage> {

@@ -2,7 +2,7 @@ import type { Backend, InputEvent, Modifier, Point, RawRoute, WindowInfo } from 
 import { DeskhandError, hasCode } from "../../errors";
 import type { Element } from "../observation/elements";
 import type { Refs } from "../observation/refs";
-import type { Scope, Snapshot, SnapshotReader } from "../observation/snapshot";
+import { isBusy, type Scope, type Snapshot, type SnapshotReader } from "../observation/snapshot";
 import { reacted } from "./reaction";
 import type { Seat } from "./seat";
 import type { Place } from "./step";
@@ -70,6 +70,7 @@ export class Batch implements AsyncDisposable {
   static async begin(stage: Stage): Promise<Batch> {
     const batch = new Batch(stage, await stage.reader.read(stage.targets, "visible", stage.signal));
     await stage.watch.cover(batch.snapshot.views.map(({ info }) => info.id));
+    if (isBusy(batch.snapshot)) await batch.settle(() => true);
     return batch;
   }
 
@@ -170,9 +171,7 @@ export class Batch implements AsyncDisposable {
       const snapshot = await this.refresh();
       const stirred = (): boolean => watch.structure !== structure;
       if (!stirred() || left(RESTLESS_MS) <= 0) {
-        const busy =
-          left(BUSY_MS) > 0 &&
-          snapshot.views.some(({ elements }) => elements?.some(({ states }) => states.includes("busy")));
+        const busy = left(BUSY_MS) > 0 && isBusy(snapshot);
         if (!busy && (await done(snapshot))) return true;
         if (!busy && left(patienceMs) <= 0) return false;
         const limit = busy ? BUSY_MS : patienceMs;

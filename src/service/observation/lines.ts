@@ -45,7 +45,8 @@ export function describe(element: Element, { geometry }: LineOptions = {}): stri
   const nameLimit = role === "text" ? TEXT_LENGTH : NAME_LENGTH;
   if (label) parts.push(quote(label, nameLimit));
   const valueLimit = role === "terminal" ? TERMINAL_LENGTH : TEXT_LENGTH;
-  if (value !== undefined && value !== name && (value || role === "textbox")) parts.push("=", quote(value, valueLimit));
+  if (value !== undefined && (role === "textbox" || (value && value !== name)))
+    parts.push("=", quote(value, valueLimit));
   const length = element.length ?? (value ?? name).length;
   if (states.includes("password")) parts.push(`(${count(element.length ?? 0)} characters)`);
   else if (length > (value === undefined ? nameLimit : valueLimit))
@@ -54,6 +55,7 @@ export function describe(element: Element, { geometry }: LineOptions = {}): stri
   if (shortcut) parts.push(bare(shortcut));
   parts.push(...SHOWN_STATES.filter((state) => states.includes(state)));
   if (omitted && (role === "table" || role === "tree")) parts.push(`(${count(omitted)} more rows)`);
+  if (element.summarizes) parts.push(`(${element.summarizes} buttons; read by ref)`);
   if (geometry && bounds) parts.push(`@${bounds.x},${bounds.y} ${bounds.width}x${bounds.height}`);
   return parts.join(" ");
 }

@@ -58,7 +58,7 @@ export function matchName(elements: Element[], { name, role }: Description): { m
   const namesOf = (element: Element): string[] =>
     element.path?.length
       ? [element.name, [...element.path, element.name].map(plain).join(" > ")]
-      : [element.name || (element.cell && element.value) || ""];
+      : [element.name || ((element.cell || element.role === "combobox") && element.value) || ""];
   const tests: ((element: Element) => boolean)[] = [
     (element) => element.parent?.role === "sheet" && isAt(element, wanted),
     (element) => namesOf(element).some((each) => plain(each) === wanted),

@@ -49,6 +49,11 @@ export function elementsOf({ views }: Snapshot): Element[] {
   return views.flatMap(({ elements }) => elements ?? []);
 }
 
+/** Whether a page is still loading, or a button still in the middle of its click. */
+export function isBusy(snapshot: Snapshot): boolean {
+  return elementsOf(snapshot).some(({ states }) => states.includes("busy"));
+}
+
 /** Reads snapshots, and remembers each window's focused element: most toolkits name it only while it has the keys. */
 export class SnapshotReader {
   private readonly focused = new Map<string, string>();

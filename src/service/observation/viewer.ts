@@ -1,7 +1,7 @@
 import type { WindowInfo } from "../../backends/backend";
 import { bare, count, quote } from "../../quote";
 import { diffLines } from "./diff";
-import type { Element } from "./elements";
+import { closest, type Element } from "./elements";
 import { type Line, type LineOptions, toLines } from "./lines";
 import { pageAt, paginate } from "./paging";
 import { Refs } from "./refs";
@@ -118,14 +118,27 @@ export class Viewer {
 }
 
 export function visibleLines({ elements = [] }: View, options?: LineOptions): Line[] {
-  return toLines(
-    elements.filter(({ states }) => !states.includes("offscreen")),
-    options,
-  );
+  const shown = elements.filter(({ states, minor }) => !states.includes("offscreen") && !minor);
+  // Toolbars come last, so that a page is cut there and not in the content.
+  const inToolbar = new Set(shown.filter((element) => closest(element, ({ role }) => role === "toolbar")));
+  return toLines([...shown.filter((element) => !inToolbar.has(element)), ...inToolbar], options);
 }
 
 /** Tables count their own rows, and what a closed menu or combo box holds is no surprise. */
-function hiddenCount({ role, omitted = 0, states, folded }: Element): number {
+function hiddenCount({ role, omitted = 0, states, folded, parent }: Element): number {
+  if (
+    role !== "document" &&
+    role !== "list" &&
+    !closest(parent, (each) => each.role === "scrollarea" || each.role === "document")
+  )
+    return 0;
   const scrolledAway = states.includes("offscreen") && !folded ? 1 : 0;
-  return scrolledAway + (["table", "tree", "sheet", "menu", "menuitem", "combobox"].includes(role) ? 0 : omitted);
+  return (
+    scrolledAway +
+    (["table", "tree", "sheet", "menu", "menuitem", "menubar", "combobox", "scrollarea", "toolbar", "tab"].includes(
+      role,
+    )
+      ? 0
+      : omitted)
+  );
 }

@@ -10,6 +10,7 @@ import { parseRole, search } from "../observation/search";
 import { elementsOf } from "../observation/snapshot";
 import type { Row } from "../observation/viewer";
 import { PICTURE_LINE_BYTES, withPicture } from "../pictures";
+import { look } from "../stage";
 import { defineTool, target } from "./tool";
 
 const schema = z.strictObject({
@@ -49,19 +50,16 @@ export const observe = defineTool({
   },
 });
 
-async function ofWindows(
-  args: Args,
-  { ids, window }: Target,
-  { desk, session: { viewer }, signal }: CallContext,
-): Promise<string> {
+async function ofWindows(args: Args, scope: Target, context: CallContext): Promise<string> {
+  const { viewer } = context.session;
   const { query, role, changes, geometry, page = 1 } = args;
   const searching = Boolean(query || role);
-  const snapshot = await desk.reader.read(ids, searching ? "all" : "visible", signal);
+  const snapshot = await look(context, scope, searching ? "all" : "visible");
   const base = snapshot.views.at(-1);
   if (!base) throw new DeskhandError("not_found", "The window has closed. Call computer_list for what is open.");
   if (changes)
     return (
-      viewer.render(viewer.changes(snapshot, window.pid), BUDGET, 1, "observe without changes") ||
+      viewer.render(viewer.changes(snapshot, scope.window.pid), BUDGET, 1, "observe without changes") ||
       "Nothing has changed."
     );
   if (!searching || !base.elements)

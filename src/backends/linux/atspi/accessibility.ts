@@ -15,6 +15,8 @@ const PRESS = ["press", "click", "jump", "toggle", "check", "uncheck", "activate
 /** An app registers a moment after its window appears, or after it has been told that someone is listening. */
 const REGISTRATION_MS = 1_500;
 const YOUNG_MS = 20_000;
+/** How long a browser may take to build the tree of its page. */
+const WAKING_MS = 5_000;
 
 export class AtspiAccessibility implements Accessibility {
   /** Processes that were waited for once, in vain. */
@@ -37,6 +39,8 @@ export class AtspiAccessibility implements Accessibility {
       throw gone();
     }
     if (node !== undefined) return root;
+    const waking = walk.client.toolkit === "chromium" && performance.now() - walk.client.openedAt < WAKING_MS;
+    if (waking && !hasPage(root)) root.states.push("busy");
     const popups: UiNode = { ...root, children: [] };
     await walk.visitAll(popups, top.popups, {});
     const open = popups.children.filter(({ children, name }) => children.length > 0 || name);
@@ -181,6 +185,10 @@ async function actionsOf(client: AppClient, ref: Ref): Promise<string[]> {
   const lower = names.map((name) => name?.toLowerCase() ?? "");
   const press = PRESS.find((name) => lower.includes(name));
   return lower.map((name) => (name === press ? "press" : name));
+}
+
+function hasPage({ role, children, omitted }: UiNode): boolean {
+  return role === "document" ? children.length > 0 || omitted !== undefined : children.some(hasPage);
 }
 
 function gone(): DeskhandError {

@@ -33,6 +33,7 @@ const REMEMBERED_KINDS = 100_000;
 export class AppClient {
   toolkit = "";
   version = "";
+  readonly openedAt = performance.now();
   private address?: string;
   private direct?: Channel;
   private actor?: Channel;
@@ -63,6 +64,10 @@ export class AppClient {
       );
       if (reached) Object.assign(client, { address, direct });
       else direct.close();
+    }
+    // Chromium builds its tree only once someone asks for what only assistive software wants to know.
+    if (client.toolkit === "chromium") {
+      await Promise.all(["GetRelationSet", "GetAttributes"].map((member) => client.call(root, "Accessible", member)));
     }
     return client;
   }

@@ -1,3 +1,4 @@
+import { centre, contains, offsetBy } from "../../../geometry";
 import type { Rect } from "../../backend";
 import type { AppClient } from "./client";
 import { COORD_TYPE, hasState, ourRole, type Ref, ROLE } from "./constants";
@@ -13,6 +14,8 @@ export interface HostWindow {
   outer: Rect;
   /** With the window manager's decorations. */
   frame: Rect;
+  /** Where the app has popups open. */
+  popups: Rect[];
 }
 
 type Extents = [x: number, y: number, width: number, height: number];
@@ -33,9 +36,13 @@ export class Placement {
     const ratios = [bounds, outer, frame].map((rect) => rect.width / Math.max(1, width));
     const error = (ratio: number): number => Math.abs(ratio * 4 - Math.round(ratio * 4));
     const [best = 1] = ratios.toSorted((a, b) => error(a) - error(b));
-    const scale = best < 1.1 || best > 4.1 ? 1 : error(best) < 0.1 ? Math.round(best * 4) / 4 : best;
+    const steps = client.toolkit === "gtk" ? 1 : 4;
+    const snapped = client.toolkit === "gtk" || error(best) < 0.1 ? Math.round(best * steps) / steps : best;
+    const scale = best < 1.1 || best > 4.1 ? 1 : snapped;
     const window = { ...bounds, x: 0, y: 0 };
-    if (client.isGtk4) return new Placement(client, COORD_TYPE.WINDOW, scale, { x: 0, y: 0 }, window);
+    // GTK 4 measures from inside the border that it draws.
+    const border = Math.max(0, Math.round((bounds.width - width * scale) / 2));
+    if (client.isGtk4) return new Placement(client, COORD_TYPE.WINDOW, scale, { x: border, y: border }, window);
     return new Placement(client, COORD_TYPE.SCREEN, scale, { x: -bounds.x, y: -bounds.y }, window);
   }
 
@@ -85,7 +92,7 @@ export async function findTopLevel(client: AppClient, window: HostWindow): Promi
           ]),
         ]);
         const role = ourRole(kind?.role ?? 0);
-        const popup = kind?.role === ROLE.WINDOW || ["menu", "tooltip", "list"].includes(role);
+        const popup = (kind?.role === ROLE.WINDOW && !client.isGtk4) || ["menu", "tooltip", "list"].includes(role);
         return {
           ref,
           name,
@@ -111,9 +118,16 @@ export async function findTopLevel(client: AppClient, window: HostWindow): Promi
     best && Math.abs(best.extents[2] / best.extents[3] - window.bounds.width / window.bounds.height) < 0.1;
   // A node with another title and another shape is that of another window, whose own is not there yet.
   if (!best || (titled.length === 0 && distance(best) > 100 && !sameShape)) return undefined;
-  return {
-    ref: best.ref,
-    placement: Placement.of(client, window, best.extents),
-    popups: tops.filter(({ popup, showing }) => popup && showing).map(({ ref }) => ref),
+  const placement = Placement.of(client, window, best.extents);
+  // Chromium's popups are frames without a name, and it keeps some that only claim to be showing.
+  const isOpen = async ({ ref }: { ref: Ref }): Promise<Ref[]> => {
+    const bounds = await placement.boundsOf(ref);
+    return bounds && window.popups.some((popup) => contains(popup, offsetBy(centre(bounds), window.bounds)))
+      ? [ref]
+      : [];
   };
+  const maybe =
+    window.popups.length > 0 ? tops.filter((top) => top !== best && top.showing && (top.popup || !top.name)) : [];
+  const popups = (await Promise.all(maybe.map(isOpen))).flat();
+  return { ref: best.ref, placement, popups };
 }

@@ -43,9 +43,11 @@ export async function readTable(walk: Walk, node: UiNode, ref: Ref, context: Con
   const cells = await Promise.all(addresses.map((address) => readCell(walk, ref, address, context)));
   const found = cells.filter((cell) => cell !== undefined);
   node.children = [...node.children, ...found];
+  const read = new Set(addresses.filter((_, index) => cells[index]).map(({ row }) => row));
+  // A web table's row of headers has been read as those.
   const unread =
-    cells.length - found.length > 0 || !whole ? rows - new Set(found.map(({ cell }) => cell?.row)).size : 0;
-  node.omitted = walk.scope === "all" && whole ? undefined : unread || undefined;
+    rows - read.size - (first === 0 && !read.has(0) && read.has(1) && client.toolkit === "chromium" ? 1 : 0);
+  node.omitted = (walk.scope === "all" && whole) || unread <= 0 ? undefined : unread;
   return true;
 }
 

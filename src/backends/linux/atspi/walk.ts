@@ -101,7 +101,7 @@ export class Walk {
         : client.get<string>(ref, "Accessible", "Name");
     const bounding = placed ? this.placement.boundsOf(ref) : undefined;
     const own = Promise.all([naming, bounding, this.readValue(node, ref, kind)]).then(([name, bounds]) => {
-      node.name = name ?? "";
+      node.name = cleanName(client, name ?? "", role);
       node.bounds = bounds;
     });
     const waits = LEAVES.includes(role) || kind.interfaces.includes("Table");
@@ -150,9 +150,12 @@ export class Walk {
         ["CurrentValue", "MinimumValue", "MaximumValue"].map((name) => client.get<number>(ref, "Value", name)),
       );
       const tidy = (number: number): number => Number(number.toPrecision(7));
-      if (value !== undefined)
+      if (value !== undefined && max > min) {
         Object.assign(node, { value: String(tidy(value)), range: { min: tidy(min), max: tidy(max) } });
-    } else if (
+        return;
+      }
+    }
+    if (
       interfaces.includes("Text") &&
       (node.role === "textbox" || node.role === "terminal" || node.role === "spinbutton")
     ) {
@@ -199,6 +202,15 @@ export class Walk {
     }
     if (node.name === (field ?? node).value) node.name = "";
   }
+}
+
+function cleanName(client: AppClient, name: string, role: Role): string {
+  // This changes by itself, and would pass for a reaction.
+  if (client.toolkit === "chromium" && role === "tab") return name.replace(/ - (High )?memory usage - .*$/i, "");
+  if (!client.isGtk4) return name;
+  // Early GTK 4 names a widget after its class when it has no label, and a button after its label twice.
+  const isClass = role === "group" ? /^([A-Z][a-z]+){2,}$/.test(name) : /^(Gtk|Adw)[A-Z]\w+$/.test(name);
+  return isClass ? "" : role === "text" ? name : name.replace(/^(.+) \1$/, "$1");
 }
 
 function roleOf({ role }: Kind, set: number[], { inCombo }: Context): Role {

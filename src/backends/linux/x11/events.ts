@@ -111,8 +111,9 @@ export class DesktopEvents {
   private select(): void {
     const { x } = this;
     const wanted = new Set(this.subscribers.size > 0 ? [x.root] : []);
-    if (wanted.size > 0 && !this.selected.has(x.root))
-      x.selectEvents(x.root, MASK.PropertyChange | MASK.SubstructureNotify);
+    // Qt sends its answer to a ping with another mask than the specification gives.
+    const rootMask = MASK.PropertyChange | MASK.SubstructureNotify | MASK.StructureNotify;
+    if (wanted.size > 0 && !this.selected.has(x.root)) x.selectEvents(x.root, rootMask);
     for (const window of wanted.size > 0 ? this.windows.stacking() : []) {
       wanted.add(window);
       if (!this.selected.has(window)) x.selectEvents(window, MASK.PropertyChange | MASK.StructureNotify);

@@ -84,6 +84,9 @@ export function copyOut(from: Pointer, bytes: number): Buffer {
   return buffer;
 }
 
-export function whenReadable(descriptor: number, callback: () => void): { stop(): void } {
-  return koffi.node.poll(descriptor, { readable: true }, callback);
+/** A poll stops when its handle is collected. */
+const polls: object[] = [];
+
+export function whenReadable(descriptor: number, callback: () => void): void {
+  polls.push(koffi.node.poll(descriptor, { readable: true }, callback));
 }

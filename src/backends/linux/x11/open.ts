@@ -12,7 +12,7 @@ import { DesktopEvents } from "./events";
 import { X11Input } from "./input";
 import { Loans } from "./loans";
 import { Person } from "./person";
-import { frameOf } from "./stack";
+import { frameOf, popupsOf, readStack } from "./stack";
 import { Surfaces } from "./surfaces";
 import { X11Windows } from "./windows";
 
@@ -71,7 +71,8 @@ export const open: OpenBackend = async (report) => {
     apps,
     accessibility: new AtspiAccessibility(bus, (id) => {
       const window = windows.get(id);
-      return { ...window, frame: x.rect(frameOf(x, window.xid))() ?? window.outer };
+      const popups = popupsOf(readStack(x), window.pid).map(({ rect }) => rect);
+      return { ...window, popups, frame: x.rect(frameOf(x, window.xid))() ?? window.outer };
     }),
     capture: new X11Capture(x, windows, surfaces),
     input,

@@ -1,7 +1,7 @@
 import type { InputEvent, TextState, WindowInfo } from "../../../backends/backend";
 import { DeskhandError, hasCode } from "../../../errors";
 import { count, quote } from "../../../quote";
-import type { Element } from "../../observation/elements";
+import { closest, type Element } from "../../observation/elements";
 import { elementsOf } from "../../observation/snapshot";
 import type { Batch, Receipt, Route } from "../batch";
 import { parseKeys, tap } from "../keys";
@@ -36,7 +36,11 @@ export function readText(batch: Batch, { window, id }: Element): Promise<TextSta
 /** The field inside a combo box or spin button, where it has one. */
 export function fieldOf(batch: Batch, element: Element): Element {
   if (takesText(element)) return element;
-  return elementsOf(batch.snapshot).find((each) => each.parent?.id === element.id && takesText(each)) ?? element;
+  return (
+    elementsOf(batch.snapshot).find(
+      (each) => takesText(each) && element.role === "combobox" && closest(each, ({ id }) => id === element.id),
+    ) ?? element
+  );
 }
 
 export async function type(batch: Batch, step: Step): Promise<Receipt> {
