@@ -78,9 +78,9 @@ describe.each([
 
       await panelButton(editor, "Allow this time").click();
       const { results } = await chat;
-      await expect.poll(onDisk, SOON).toBe(TEXT);
       expect(results[0]?.text).toMatch(/^1 type .*confirmed/m);
-      expect(results[1]?.images).toHaveLength(1);
+      await expect.poll(onDisk, SOON).toBe(TEXT);
+      expect(results[1]?.images, results[1]?.text).toHaveLength(1);
 
       await askAgent(editor, [save(before)]);
       await expect.poll(onDisk, SOON).toBe(before);
