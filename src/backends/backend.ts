@@ -235,7 +235,8 @@ export interface Accessibility {
   text: Call<AtNode, TextState | null>;
   /** The element's own actions. The one that a click would run is called `press`. */
   actions: Call<AtNode, string[]>;
-  perform: Call<AtNode & { action: string }, boolean>;
+  /** Without `lastResort`, it gives false where real input is the safer way. */
+  perform: Call<AtNode & { action: string; lastResort?: boolean }, boolean>;
   replaceText: Call<AtNode & { start: number; end: number; text: string }, boolean>;
   selectText: Call<AtNode & { start: number; end: number }, boolean>;
   setNumber: Call<AtNode & { value: number }, boolean>;

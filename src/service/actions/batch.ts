@@ -61,11 +61,16 @@ export class Batch implements AsyncDisposable {
   sent = false;
   private seat?: AsyncDisposable;
   private engaged?: number;
+  private readonly pid?: number;
+  private readonly earlier: Set<string>;
 
   private constructor(
     readonly stage: Stage,
     public snapshot: Snapshot,
-  ) {}
+  ) {
+    this.pid = snapshot.views[0]?.info.pid;
+    this.earlier = new Set(snapshot.windows.map(({ id }) => id));
+  }
 
   static async begin(stage: Stage): Promise<Batch> {
     const batch = new Batch(stage, await stage.reader.read(stage.targets, "visible", stage.signal));
@@ -92,6 +97,15 @@ export class Batch implements AsyncDisposable {
   async refresh(): Promise<Snapshot> {
     const before = this.snapshot;
     this.snapshot = await this.read("visible");
+
+    // A splash screen or a first question closes, and the app's real window takes its place.
+    const successor =
+      this.snapshot.views.length === 0 &&
+      this.snapshot.windows.find(({ id, pid }) => pid === this.pid && !this.earlier.has(id));
+    if (successor) {
+      this.stage.targets.push(successor.id);
+      this.snapshot = await this.read("visible");
+    }
     const ids = this.snapshot.views.map(({ info }) => info.id);
     const opened = ids.find((id) => !before.windows.some((window) => window.id === id));
     if (opened) this.stage.keyboard.window = opened;
@@ -188,10 +202,16 @@ export class Batch implements AsyncDisposable {
    */
   async attempt(
     action: () => Promise<Route>,
-    options: { element?: Element; canvas?: WindowInfo; patienceMs?: number; also?: () => Promise<boolean> } = {},
+    options: {
+      element?: Element;
+      canvas?: WindowInfo;
+      since?: Snapshot;
+      patienceMs?: number;
+      also?: () => Promise<boolean>;
+    } = {},
   ): Promise<Receipt> {
     const { element, canvas, patienceMs, also } = options;
-    const before = this.snapshot;
+    const before = options.since ?? this.snapshot;
     const repainted = canvas && (await this.trackPixels(canvas));
     const route = await action();
     const changed = await this.settle(

@@ -4,8 +4,8 @@ import type { Batch, Receipt } from "./batch";
 import type { Action, Step } from "./step";
 import { awaitCondition, handOff } from "./steps/condition";
 import { focus, key } from "./steps/focus";
-import { menu } from "./steps/menu";
-import { click, drag, hover, mouseButton, scroll } from "./steps/pointer";
+import { click, menu } from "./steps/menu";
+import { drag, hover, mouseButton, scroll } from "./steps/pointer";
 import { selectText, type } from "./steps/text";
 import { perform, setValue } from "./steps/value";
 

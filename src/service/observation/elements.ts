@@ -81,7 +81,8 @@ const PASSES = [
   nameFromLabels,
   foldSilent,
   nameFromNeighbours,
-  nameFromHints.bind(null, undefined), nameFromHolders,
+  nameFromHints.bind(null, undefined),
+  nameFromHolders,
   addMenuPaths,
   summarizeToolbars,
 ];
@@ -230,19 +231,24 @@ function nameFromLabels(elements: Element[]): void {
   for (const element of elements) {
     const label = element.labelledBy ? byId.get(element.labelledBy) : undefined;
     if (label?.name) adopt(element, label);
-      }
+  }
 }
 
 /** A named group or toolbar that is nothing but a frame around its first control gives that its name. */
 function nameFromHolders(elements: Element[]): void {
   const held = new Map<Element, Element[]>();
   for (const element of elements) {
-    const holder = CONTROLS.has(element.role) && !element.folded && closest(element.parent, ({ role, name }) => role !== "group" || name !== "");
-    if (holder && (holder.role === "group" || holder.role === "toolbar")) held.get(holder)?.push(element) ?? held.set(holder, [element]);
+    const holder =
+      CONTROLS.has(element.role) &&
+      !element.folded &&
+      closest(element.parent, ({ role, name }) => role !== "group" || name !== "");
+    if (holder && (holder.role === "group" || holder.role === "toolbar"))
+      held.get(holder)?.push(element) ?? held.set(holder, [element]);
   }
   for (const [holder, controls] of held) {
     const control = controls.find(({ role }) => role === "textbox") ?? controls[0];
-    if (!control || controls.length > 2 || controls.some(({ name }) => name) || control.states.includes("multiline")) continue;
+    if (!control || controls.length > 2 || controls.some(({ name }) => name) || control.states.includes("multiline"))
+      continue;
     control.name = holder.name;
     for (const other of [holder, ...controls]) other.folded = other !== control;
   }

@@ -72,8 +72,9 @@ export class AtspiAccessibility implements Accessibility {
 
   actions: Accessibility["actions"] = async (at) => actionsOf(...(await this.resolve(at)));
 
-  perform: Accessibility["perform"] = async ({ action, ...at }) => {
+  perform: Accessibility["perform"] = async ({ action, lastResort, ...at }) => {
     const [client, ref] = await this.resolve(at);
+    if (client.runsActionsInline && !lastResort) return false;
     const index = (await actionsOf(client, ref)).indexOf(action);
     return index >= 0 && client.act(ref, "Action", "DoAction", "i", [index]);
   };
@@ -117,9 +118,9 @@ export class AtspiAccessibility implements Accessibility {
     if (isNull(parent) || index < 0) return false;
     const grandparent = await client.get<Ref>(parent, "Accessible", "Parent");
     const inCombo = !isNull(grandparent) && ourRole((await client.kindOf(grandparent))?.role ?? 0) === "combobox";
-    // Selecting in the list of a closed combo box only highlights. GTK's and Chromium's items can be run instead.
-    if (inCombo) return client.toolkit !== "qt" && this.perform({ ...at, action: "press" });
-    return client.act(parent, "Selection", "SelectChild", "i", [index]);
+    // Selecting in the list of a closed combo box only highlights. GTK has the box select, and Chromium the item run.
+    if (inCombo && client.toolkit !== "gtk") return client.toolkit !== "qt" && this.perform({ ...at, action: "press" });
+    return client.act(inCombo ? grandparent : parent, "Selection", "SelectChild", "i", [index]);
   };
 
   focus: Accessibility["focus"] = async (at) => {

@@ -1,3 +1,4 @@
+import type { Message } from "dbus-native";
 import { DeskhandError } from "../../../errors";
 import { Bell } from "../../../waiting";
 import { Channel } from "./channel";
@@ -10,7 +11,7 @@ export const REGISTRY = "org.a11y.atspi.Registry";
 export class AccessibilityBus {
   /** Rings when a program joins or leaves the bus, or registers itself. */
   readonly membership = new Bell();
-  readonly signals = new Set<(sender: string) => void>();
+  readonly signals = new Set<(signal: Message) => void>();
   private channel?: Promise<Channel>;
   private readonly pids = new Map<string, Promise<number>>();
   private readonly clients = new Map<number, Promise<AppClient>>();
@@ -84,10 +85,11 @@ export class AccessibilityBus {
   }
 
   private async listen(channel: Channel): Promise<Channel> {
-    channel.onSignal = ({ member, sender = "", path, body = [] }) => {
+    channel.onSignal = (signal) => {
+      const { member, path, body = [] } = signal;
       if (member === "NameOwnerChanged" && body[2] === "") void this.forget(body[0] as string);
       if (member === "NameOwnerChanged" || path === ROOT_PATH) this.membership.ring();
-      for (const listener of this.signals) listener(sender);
+      for (const listener of this.signals) listener(signal);
     };
     await channel.callBus("AddMatch", "s", ["type='signal',sender='org.freedesktop.DBus',member='NameOwnerChanged'"]);
     await channel.callBus("AddMatch", "s", [`type='signal',sender='${REGISTRY}',member='ChildrenChanged'`]);

@@ -27,6 +27,7 @@ export interface Kind {
   role: number;
   interfaces: string[];
 }
+const REMEMBERED_SHOWN = 20;
 const REMEMBERED_KINDS = 100_000;
 
 /** Calls to one app: over a socket of its own where it offers one, which is several times faster than the bus. */
@@ -34,9 +35,11 @@ export class AppClient {
   toolkit = "";
   version = "";
   readonly openedAt = performance.now();
+  shown: Ref[] = [];
   private address?: string;
   private direct?: Channel;
-  private actor?: Channel;
+  private readonly idleActors: Channel[] = [];
+  private readonly busyActors = new Set<Channel>();
   private readonly kinds = new Map<string, Kind>();
 
   private constructor(
@@ -78,6 +81,17 @@ export class AppClient {
 
   get isGtk4(): boolean {
     return this.toolkit === "gtk" && this.version.startsWith("4");
+  }
+
+  /** GTK 3 runs an action within the call that asks for it, and with it any modal dialog that the action opens. */
+  get runsActionsInline(): boolean {
+    return this.toolkit === "gtk" && !this.isGtk4;
+  }
+
+  /** Qt's context menus hang in no tree. They are known only from the event that says that they show. */
+  noteShown(ref: Ref): void {
+    if (this.toolkit === "qt")
+      this.shown = [...this.shown.filter(([, path]) => path !== ref[1]).slice(1 - REMEMBERED_SHOWN), ref];
   }
 
   requireAwake(): void {
@@ -132,7 +146,8 @@ export class AppClient {
 
   /**
    * A call that makes the app do something. If that opens a modal dialog, the app stays inside the call and serves its
-   * connection no further. So such calls have a connection of their own, which is replaced when that happens.
+   * connection no further. Anything more on that connection, even its closing, then deadlocks a GTK 3 app at its next
+   * key. So such calls have a connection of their own, which is left alone until the call is known to be over.
    */
   async act(
     ref: Ref,
@@ -142,11 +157,9 @@ export class AppClient {
     body?: unknown[],
   ): Promise<boolean> {
     this.requireAwake();
-    const own = this.address !== undefined && ref[0] === this.root[0];
-    const channel = own ? (this.actor?.closed === false ? this.actor : Channel.direct(this.address ?? "")) : this.bus;
-    if (own) this.actor = undefined;
-    const ping = (): Promise<unknown> => channel.call(ref[0], ROOT_PATH, "org.a11y.atspi.Accessible", "GetRole");
-    await ping().catch(unanswered);
+    const address = ref[0] === this.root[0] ? this.address : undefined;
+    const channel = address ? (this.idleActors.pop() ?? Channel.direct(address)) : this.bus;
+    await channel.call(ref[0], ROOT_PATH, "org.a11y.atspi.Accessible", "GetRole").catch(unanswered);
     const reply = channel.call(
       ref[0],
       ref[1],
@@ -155,26 +168,29 @@ export class AppClient {
       signature,
       body,
     );
-    if (own) {
-      ping().then(
-        () => {
-          if (this.actor) channel.close();
-          else this.actor = channel;
-        },
-        () => channel.close(),
-      );
-    }
+    if (address) this.busyActors.add(channel);
+    const release = (): void => {
+      // The reply to DoAction comes before the action, and says nothing of its end.
+      if (!(member === "DoAction" && this.runsActionsInline) && this.busyActors.delete(channel))
+        this.idleActors.push(channel);
+    };
     const answered = reply.then(
-      ([done]) => done !== false,
+      ([done]) => {
+        release();
+        return done !== false;
+      },
       // An app may well end over an action, such as Quit.
-      (error: CallError) => /closed|silent|NoReply/.test(error.reason),
+      ({ reason }: CallError) => {
+        if (/closed|silent|NoReply/.test(reason)) return true;
+        release();
+        return false;
+      },
     );
     return Promise.race([answered, pause(ACTION_REPLY_MS, true)]);
   }
 
   close(): void {
-    this.direct?.close();
-    this.actor?.close();
+    for (const channel of [this.direct, ...this.idleActors, ...this.busyActors]) channel?.close();
   }
 
   private channelFor([name]: Ref): Channel {

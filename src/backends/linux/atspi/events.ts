@@ -1,3 +1,4 @@
+import type { Message } from "dbus-native";
 import { type AccessibilityBus, REGISTRY } from "./bus";
 import { ROOT_PATH } from "./client";
 
@@ -33,8 +34,10 @@ export class TreeEvents {
     if (!client) return { [Symbol.dispose]: () => {} };
     const channel = await this.bus.connect();
     const [name] = client.root;
-    const listener = (sender: string): void => {
-      if (sender === name) onChange();
+    const listener = ({ sender, path = "", member, body = [] }: Message): void => {
+      if (sender !== name) return;
+      if (member === "StateChanged" && body[0] === "showing" && body[1] === 1) client.noteShown([name, path]);
+      onChange();
     };
     const rules = [
       ...MEMBERS.map((member) => `member='${member}'`),

@@ -29,10 +29,11 @@ export class Placement {
     private readonly offset: { x: number; y: number },
     /** The whole window, in its own pixels. */
     readonly window: Rect,
+    readonly hasPopups: boolean,
   ) {}
 
   /** Toolkits report logical pixels, and none says at which scale. It follows from how wide each says the window is. */
-  static of(client: AppClient, { bounds, outer, frame }: HostWindow, [, , width]: Extents): Placement {
+  static of(client: AppClient, { bounds, outer, frame, popups }: HostWindow, [, , width]: Extents): Placement {
     const ratios = [bounds, outer, frame].map((rect) => rect.width / Math.max(1, width));
     const error = (ratio: number): number => Math.abs(ratio * 4 - Math.round(ratio * 4));
     const [best = 1] = ratios.toSorted((a, b) => error(a) - error(b));
@@ -42,8 +43,9 @@ export class Placement {
     const window = { ...bounds, x: 0, y: 0 };
     // GTK 4 measures from inside the border that it draws.
     const border = Math.max(0, Math.round((bounds.width - width * scale) / 2));
-    if (client.isGtk4) return new Placement(client, COORD_TYPE.WINDOW, scale, { x: border, y: border }, window);
-    return new Placement(client, COORD_TYPE.SCREEN, scale, { x: -bounds.x, y: -bounds.y }, window);
+    if (client.isGtk4)
+      return new Placement(client, COORD_TYPE.WINDOW, scale, { x: border, y: border }, window, popups.length > 0);
+    return new Placement(client, COORD_TYPE.SCREEN, scale, { x: -bounds.x, y: -bounds.y }, window, popups.length > 0);
   }
 
   async boundsOf(ref: Ref): Promise<Rect | undefined> {
@@ -80,27 +82,25 @@ export interface TopLevel {
 export async function findTopLevel(client: AppClient, window: HostWindow): Promise<TopLevel | undefined> {
   const children = await Promise.all(client.roots.map((root) => client.call<Ref[]>(root, "Accessible", "GetChildren")));
   const tops = await Promise.all(
-    children
-      .flatMap((refs) => refs ?? [])
-      .map(async (ref) => {
-        const [name = "", states = [], kind, extents = [0, 0, 0, 0] as Extents] = await Promise.all([
-          client.get<string>(ref, "Accessible", "Name"),
-          client.call<number[]>(ref, "Accessible", "GetState"),
-          client.kindOf(ref),
-          client.call<Extents>(ref, "Component", "GetExtents", "u", [
-            client.isGtk4 ? COORD_TYPE.WINDOW : COORD_TYPE.SCREEN,
-          ]),
-        ]);
-        const role = ourRole(kind?.role ?? 0);
-        const popup = (kind?.role === ROLE.WINDOW && !client.isGtk4) || ["menu", "tooltip", "list"].includes(role);
-        return {
-          ref,
-          name,
-          extents,
-          popup,
-          showing: hasState(states, "SHOWING") || (client.isGtk4 && hasState(states, "VISIBLE")),
-        };
-      }),
+    [...children.flatMap((refs) => refs ?? []), ...(window.popups.length > 0 ? client.shown : [])].map(async (ref) => {
+      const [name = "", states = [], kind, extents = [0, 0, 0, 0] as Extents] = await Promise.all([
+        client.get<string>(ref, "Accessible", "Name"),
+        client.call<number[]>(ref, "Accessible", "GetState"),
+        client.kindOf(ref),
+        client.call<Extents>(ref, "Component", "GetExtents", "u", [
+          client.isGtk4 ? COORD_TYPE.WINDOW : COORD_TYPE.SCREEN,
+        ]),
+      ]);
+      const role = ourRole(kind?.role ?? 0);
+      const popup = (kind?.role === ROLE.WINDOW && !client.isGtk4) || ["menu", "tooltip", "list"].includes(role);
+      return {
+        ref,
+        name,
+        extents,
+        popup,
+        showing: hasState(states, "SHOWING") || (client.isGtk4 && hasState(states, "VISIBLE")),
+      };
+    }),
   );
   const distance = ({ extents: [x, y, width, height] }: { extents: Extents }): number =>
     Math.min(
@@ -111,7 +111,9 @@ export async function findTopLevel(client: AppClient, window: HostWindow): Promi
           (client.isGtk4 ? 0 : Math.abs(rect.x - x) + Math.abs(rect.y - y)),
       ),
     );
-  const candidates = tops.filter(({ showing, popup }) => !popup && (showing || window.minimized));
+  const candidates = tops.filter(
+    ({ ref, showing, popup }) => !popup && !client.shown.includes(ref) && (showing || window.minimized),
+  );
   const titled = candidates.filter(({ name }) => name === window.title);
   const [best] = (titled.length > 0 ? titled : candidates).toSorted((a, b) => distance(a) - distance(b));
   const sameShape =
@@ -127,7 +129,9 @@ export async function findTopLevel(client: AppClient, window: HostWindow): Promi
       : [];
   };
   const maybe =
-    window.popups.length > 0 ? tops.filter((top) => top !== best && top.showing && (top.popup || !top.name)) : [];
+    window.popups.length > 0
+      ? tops.filter((top) => top !== best && top.showing && (top.popup || (!top.name && client.toolkit === "chromium")))
+      : [];
   const popups = (await Promise.all(maybe.map(isOpen))).flat();
   return { ref: best.ref, placement, popups };
 }

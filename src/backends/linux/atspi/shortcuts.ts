@@ -1,8 +1,9 @@
 /**
  * A menu item's accelerator from its key binding. GTK gives `mnemonic;path;accelerator`, with modifiers in angle
- * brackets; Qt gives the accelerator alone, as its menus show it.
+ * brackets; Qt gives the accelerator alone, as its menus show it, or else the mnemonic, which works only in the open menu.
  */
 export function parseShortcut(binding: string): string | undefined {
+  if (/^Alt\+.$/.test(binding)) return undefined;
   const accelerator = binding.includes(";") && !binding.endsWith("+;") ? (binding.split(";")[2] ?? "") : binding;
   return (
     accelerator

@@ -69,6 +69,7 @@ export class Walk {
     if (!set || hasState(set, "DEFUNCT")) return undefined;
     const visible = hasState(set, "VISIBLE");
     const showing = !context.offscreen && (this.client.isGtk4 ? visible : hasState(set, "SHOWING"));
+
     if (!showing && !always && this.scope === "visible") return visible ? "unread" : undefined;
     const kind = await this.client.kindOf(ref);
     if (!kind) return undefined;
@@ -78,7 +79,13 @@ export class Walk {
       this.client.toolkit !== "gtk" &&
       (context.inCombo || role === "menu" || role === "menuitem" || role === "listitem" || role === "cell");
     if (!showing && !visible && !always && !waiting) return undefined;
-    const node: UiNode = { id, role, name: "", states: statesOf(set, role, kind, showing), children: [] };
+    // Qt says that the options of a closed combo box are showing, and that the current tab has the focus.
+    const closed = role === "option" && !this.placement.hasPopups;
+    if (closed && !always && this.scope === "visible") return "unread";
+    const states = statesOf(set, role, kind, showing && !closed).filter(
+      (state) => state !== "focused" || role !== "tab" || this.client.toolkit !== "qt",
+    );
+    const node: UiNode = { id, role, name: "", states, children: [] };
     const inner = { inCombo: context.inCombo || role === "combobox", offscreen: !showing && this.client.isGtk4 };
     await this.fill(node, ref, kind, set, inner);
     return node;
@@ -181,6 +188,8 @@ export class Walk {
     const label = relations?.find(([type]) => type === RELATION_LABELLED_BY)?.[1][0];
     node.labelledBy = label && idOf(label);
     node.hint = attributes?.["placeholder-text"] || attributes?.placeholder || description || undefined;
+    // Qt hands on a tooltip's markup.
+    if (node.hint?.startsWith("<")) node.hint = node.hint.replace(/<[^<>]*>/g, "");
   }
 
   /** GTK and Qt give a combo box its chosen item for a name. Browsers have that selected in a list within. */
@@ -207,6 +216,7 @@ export class Walk {
 function cleanName(client: AppClient, name: string, role: Role): string {
   // This changes by itself, and would pass for a reaction.
   if (client.toolkit === "chromium" && role === "tab") return name.replace(/ - (High )?memory usage - .*$/i, "");
+  if (role === "image" && name === "Spinner") return "";
   if (!client.isGtk4) return name;
   // Early GTK 4 names a widget after its class when it has no label, and a button after its label twice.
   const isClass = role === "group" ? /^([A-Z][a-z]+){2,}$/.test(name) : /^(Gtk|Adw)[A-Z]\w+$/.test(name);

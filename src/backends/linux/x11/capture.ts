@@ -104,10 +104,12 @@ export class X11Capture implements Capture {
     return popupsOf(stack, pid).flatMap((popup) => {
       const inner = x.rect(popup.id)();
       const part = inner && screen && intersect(inner, screen);
-      const pixels = inner && part && this.reader.read(popup.id, relativeTo(part, inner));
+      using pixmap = this.surfaces.pixmapOf(popup.id);
+      const own = inner && part && this.reader.read(pixmap.id, relativeTo(part, popup.rect));
+      const pixels = own ?? (inner && part && this.reader.read(popup.id, relativeTo(part, inner)));
       if (!part || !pixels) return [];
       const frame = { ...pixels, ...part };
-      for (const above of stack.slice(stack.indexOf(popup) + 1))
+      for (const above of own ? [] : stack.slice(stack.indexOf(popup) + 1))
         if (above.drawn && above.pid !== pid) fill(frame, above.rect, MASK_COLOUR);
       return [{ ...relativeTo(frame, bounds), translucent: x.ask("GetGeometry", [popup.id])?.[1] === 32 }];
     });

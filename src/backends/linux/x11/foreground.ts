@@ -3,7 +3,7 @@ import type { GuardParts } from "./guard";
 import type { Hands } from "./hands";
 import { readKeymap, XKB_USE_CORE_KEYBOARD } from "./keymap";
 import type { Loans } from "./loans";
-import { CURRENT_TIME, EVENT, NONE } from "./requests";
+import { CURRENT_TIME, EVENT, NONE, STACK } from "./requests";
 import { ancestry, isViewable } from "./stack";
 import { SOURCE_PAGER, type XWindow } from "./windows";
 
@@ -93,7 +93,7 @@ export class Foreground implements AsyncDisposable {
       for (const window of this.minimized) await windows.setState({ window, state: "minimized" }).catch(() => {});
       if (active !== NONE && active !== current) windows.bringForward(active);
       const above = stacking.slice(stacking.indexOf(this.holder?.xid ?? NONE) + 1);
-      for (const window of above) x.requestOfManager(window, "_NET_RESTACK_WINDOW", SOURCE_PAGER, NONE, 0);
+      for (const window of above) x.requestOfManager(window, "_NET_RESTACK_WINDOW", SOURCE_PAGER, NONE, STACK.above);
       await events.bell.until(
         () => windows.activeWindow() === active || !windows.stacking().includes(active),
         ACTIVATION_MS,

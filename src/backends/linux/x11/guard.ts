@@ -2,16 +2,26 @@ import type { XConnection } from "./connection";
 import { CORE_PAIR, pointClientAt } from "./devices";
 import type { DesktopEvents } from "./events";
 import type { Person } from "./person";
-import { CURRENT_TIME, EVENT, MASK, NONE, pack } from "./requests";
+import {
+  CONFIGURE,
+  CURRENT_TIME,
+  EVENT,
+  MASK,
+  NONE,
+  pack,
+  REDIRECT_AUTOMATIC,
+  REVERT_TO_PARENT,
+  STACK,
+  words,
+} from "./requests";
 import type { AgentSeat } from "./seat";
-import { ancestry, isViewable } from "./stack";
+import { ancestry, frameOf, isViewable } from "./stack";
 import { SOURCE_PAGER, type X11Windows, type XWindow } from "./windows";
 
 // From X.h.
 const NOTIFY_NONLINEAR = 3;
 const NOTIFY_NONLINEAR_VIRTUAL = 4;
-const REVERT_TO_PARENT = 2;
-const ABOVE = 0;
+
 /** An app that takes the focus back this often wins, or the two would fight for ever. */
 const MOST_CORRECTIONS = 100;
 
@@ -34,6 +44,7 @@ export class FocusGuard implements Disposable {
   /** The managed windows that the app's windows must stay under, from bottom to top. */
   private above: number[] = [];
   private readonly earlier: Set<number>;
+  private readonly redirected = new Set<number>();
   private readonly pointed = new Set<number>();
   private readonly subscriptions: Disposable[];
   private readonly manager?: number;
@@ -51,7 +62,10 @@ export class FocusGuard implements Disposable {
     this.subscriptions = [
       events.subscribe(() => this.schedule()),
       person.listen(),
-      x.listen((type, event) => this.onCreate(type, event)),
+      x.listen((type, event) => {
+        if (type === EVENT.CreateNotify) this.onCreate(event.readUInt32LE(8));
+        if (type === EVENT.MapNotify && event[12] === 1) this.onPopup(event.readUInt32LE(8));
+      }),
     ];
     this.earlier = new Set(windows.stacking());
     this.manager = windows.manager();
@@ -93,6 +107,7 @@ export class FocusGuard implements Disposable {
     if (!this.active) this.adopt();
     this.releaseManager();
     for (const window of this.pointed) pointClientAt(x, window, CORE_PAIR);
+    for (const window of this.redirected) x.send("Composite.UnredirectWindow", [window, REDIRECT_AUTOMATIC]);
     x.sync();
     this.focusAgent(NONE);
     for (const subscription of this.subscriptions) subscription[Symbol.dispose]();
@@ -105,12 +120,25 @@ export class FocusGuard implements Disposable {
   }
 
   /** An app that is being launched is pointed at the agent's seat before its first window can take the focus. */
-  private onCreate(type: number, event: Buffer): void {
+  private onCreate(window: number): void {
     const { x, events } = this.parts;
-    if (type !== EVENT.CreateNotify || this.target || !this.active) return;
-    const window = event.readUInt32LE(8);
+    if (this.target || !this.active) return;
     const known = [...this.earlier, ...this.pointed, events.ownWindow];
     if (!known.some((each) => x.sameClient(each, window))) this.point(window);
+  }
+
+  /** A menu or tooltip opens on top of everything. It goes under the person's windows, with pixels of its own. */
+  private onPopup(window: number): void {
+    const { x, windows } = this.parts;
+    const lowest = this.above.find((each) => windows.stacking().includes(each));
+    if (!this.target || lowest === undefined || !this.belongs(window) || !x.extension("Composite")) return;
+    if (!this.redirected.has(window)) x.send("Composite.RedirectWindow", [window, REDIRECT_AUTOMATIC]);
+    this.redirected.add(window);
+    x.send(
+      "ConfigureWindow",
+      [window, CONFIGURE.sibling | CONFIGURE.stackMode],
+      words(frameOf(x, lowest), STACK.below),
+    );
   }
 
   private belongs(window: number): boolean {
@@ -171,7 +199,7 @@ export class FocusGuard implements Disposable {
       lowest !== undefined &&
       stacking.slice(stacking.indexOf(lowest)).some((window) => !above.includes(window) && this.belongs(window));
     for (const window of risen ? above : [])
-      x.requestOfManager(window, "_NET_RESTACK_WINDOW", SOURCE_PAGER, NONE, ABOVE);
+      x.requestOfManager(window, "_NET_RESTACK_WINDOW", SOURCE_PAGER, NONE, STACK.above);
     if (stolen || moved || risen) this.corrections++;
   }
 

@@ -2,14 +2,16 @@ import { setTimeout as pause, setImmediate as yieldTurn } from "node:timers/prom
 import { Mutex } from "async-mutex";
 import { DeskhandError } from "../../../errors";
 import type { Input, InputEvent } from "../../backend";
+import { toolkitOf } from "../apps/processes";
 import type { XConnection } from "./connection";
 import { Foreground } from "./foreground";
 import { FocusGuard, type GuardParts } from "./guard";
-import type { Hands } from "./hands";
+import { GRAB, type Hands } from "./hands";
 import { KeySender } from "./keyboard";
+import { keysymOf } from "./keymap";
 import type { Loans } from "./loans";
 import { PointerSender } from "./pointer";
-import { EVENT, NONE } from "./requests";
+import { CURRENT_TIME, EVENT, NONE } from "./requests";
 import { AgentSeat } from "./seat";
 import { ancestry, isViewable, popupsOf, readStack } from "./stack";
 import type { XWindow } from "./windows";
@@ -145,7 +147,13 @@ export class X11Input implements Input {
     const pointer = new PointerSender(hands, window, siblings, this.loans);
     let keys: KeySender | undefined;
     const keyboard = (): KeySender => {
-      keys ??= new KeySender(hands, { person: x, loans: this.loans, caughtUp, receiver });
+      keys ??= new KeySender(hands, {
+        person: x,
+        loans: this.loans,
+        caughtUp,
+        receiver,
+        sendAsClient: hands === this.agent && toolkitOf(window.pid) === "qt",
+      });
       return keys;
     };
     try {
@@ -192,9 +200,26 @@ export class X11Input implements Input {
     this.standDown();
   }
 
+  /** A menu left open would keep the pointer from every other app. A tooltip holds no pointer, and gets no Escape. */
+  private dismissMenus(target: XWindow | undefined): void {
+    const { seat } = this;
+    const open = seat && target ? popupsOf(readStack(seat.x), target.pid) : [];
+    if (!seat || open.length === 0) return;
+    const { x } = seat;
+    const free =
+      x.ask("GrabPointer", [0, x.root, 0, GRAB.async, GRAB.async, NONE, NONE, CURRENT_TIME])?.[1] === GRAB.success;
+    x.send("UngrabPointer", [CURRENT_TIME]);
+    const keycode = seat.keymap().strokes.get(keysymOf("escape"))?.keycode ?? 0;
+    for (const _ of free ? [] : open)
+      for (const type of [EVENT.KeyPress, EVENT.KeyRelease]) x.send("XTEST.FakeInput", [type, keycode]);
+  }
+
   private standDown(): void {
     this.lingering?.abort();
-    if (this.guard) this.seat?.park();
+    if (this.guard) {
+      this.dismissMenus(this.guard.target);
+      this.seat?.park();
+    }
     this.loans.giveBack("holes");
     this.guard?.[Symbol.dispose]();
     this.guard = undefined;

@@ -4,10 +4,11 @@ import type { XConnection } from "./connection";
 import { ALLOW, GRAB, type Hands } from "./hands";
 import { type Keymap, keysymOf, type Stroke } from "./keymap";
 import type { Loans } from "./loans";
-import { CURRENT_TIME, EVENT, words } from "./requests";
+import { CURRENT_TIME, EVENT, NONE, pack, words } from "./requests";
 
 /** So few keys wait in the app's queue at a time that Pause takes effect at once. */
 const CHUNK = 40;
+const SHIFT_MASK = 1;
 const MODIFIERS = ["ctrl", "shift", "alt", "meta"];
 
 export interface KeyboardParts {
@@ -18,6 +19,11 @@ export interface KeyboardParts {
   caughtUp(): Promise<void>;
   /** The window that has these hands' keys. It throws if that is not the app's. */
   receiver(): number;
+  /**
+   * Qt reads every real key in the light of the person's Shift, Caps Lock and layout group, whichever keyboard it came
+   * from. It takes the state that an event carries only from one that a client has sent.
+   */
+  sendAsClient: boolean;
 }
 
 /** Keys and text for one window, in any layout. */
@@ -47,6 +53,12 @@ export class KeySender {
       );
     }
     using _ = this.hands.x.grab();
+    if (this.parts.sendAsClient && !MODIFIERS.includes(key)) {
+      const state = this.hands.x.ask("QueryPointer", [this.hands.x.root])?.readUInt16LE(24) ?? 0;
+      // Both at once, so that nothing can stay down.
+      if (down) this.post(this.parts.receiver(), stroke, state);
+      return;
+    }
     if (!down) {
       this.release(stroke.keycode);
       return;
@@ -83,9 +95,13 @@ export class KeySender {
 
   private type(keysyms: number[]): void {
     using _ = this.hands.x.grab();
-    this.parts.receiver();
+    const receiver = this.parts.receiver();
     const shift = this.keycodeOf("shift");
     for (const stroke of keysyms.flatMap((keysym) => this.strokeOf(keysym) ?? [])) {
+      if (this.parts.sendAsClient) {
+        this.post(receiver, stroke, 0);
+        continue;
+      }
       if (stroke.shift) this.fake(EVENT.KeyPress, shift);
       this.fake(EVENT.KeyPress, stroke.keycode);
       this.fake(EVENT.KeyRelease, stroke.keycode);
@@ -159,6 +175,29 @@ export class KeySender {
     this.fake(EVENT.KeyRelease, keycode);
     hands.keys.splice(hands.keys.indexOf(keycode), 1);
     hands.noteHeld();
+  }
+
+  private post(window: number, { keycode, shift }: Stroke, state: number): void {
+    const { x } = this.hands;
+    for (const type of [EVENT.KeyPress, EVENT.KeyRelease]) {
+      const SAME_SCREEN = 1;
+      const event = pack(
+        "BBxxIIIIHHHHHB",
+        type,
+        keycode,
+        CURRENT_TIME,
+        x.root,
+        window,
+        NONE,
+        0,
+        0,
+        0,
+        0,
+        state | (shift ? SHIFT_MASK : 0),
+        SAME_SCREEN,
+      );
+      x.sendEvent(window, 0, event);
+    }
   }
 
   private fake(type: number, keycode: number): void {

@@ -91,10 +91,10 @@ export class PointerSender {
         "That point is off the screen. Move the window with computer_window, or use a ref.",
       );
     }
-    const popups = popupsOf(stack, this.window.pid).map(({ id }) => id);
+    const popups = popupsOf(stack, this.window.pid).flatMap(({ id, rect }) => (contains(rect, at) ? [id] : []));
     const owner = [this.window, ...this.siblings].find(({ bounds }) => contains(bounds, at));
     const frame = owner && frameOf(x, owner.xid);
-    const reachable = stack.some(({ id, rect }) => id === frame || (popups.includes(id) && contains(rect, at)));
+    const reachable = stack.some(({ id }) => id === frame || popups.includes(id));
     for (let left = reachable ? stack.length : 0; left > 0; left--) {
       const top = x.ask("TranslateCoordinates", [x.root, x.root, at.x, at.y])?.readUInt32LE(8) ?? NONE;
       if (popups.includes(top)) return top;

@@ -46,6 +46,7 @@ export const REQUESTS = {
 
   "Composite.QueryVersion": extension(0, "II", true),
   "Composite.RedirectWindow": extension(1, "IBxxx"),
+  "Composite.UnredirectWindow": extension(3, "IBxxx"),
   "Composite.NameWindowPixmap": extension(6, "II"),
   "DAMAGE.QueryVersion": extension(0, "II", true),
   "DAMAGE.Create": extension(1, "IIBxxx"),
@@ -148,3 +149,9 @@ export const MASK = {
   PropertyChange: 1 << 22,
 } as const;
 export const CW = { OverrideRedirect: 1 << 9, EventMask: 1 << 11, Cursor: 1 << 14 } as const;
+export const CONFIGURE = { x: 1 << 0, y: 1 << 1, sibling: 1 << 5, stackMode: 1 << 6 } as const;
+export const STACK = { above: 0, below: 1 } as const;
+export const REVERT_TO_PARENT = 2;
+
+// From composite.h.
+export const REDIRECT_AUTOMATIC = 0;

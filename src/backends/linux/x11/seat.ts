@@ -2,11 +2,8 @@ import type { XConnection } from "./connection";
 import { addPair, CORE_PAIR, type Pair, pointClientAt, removePair } from "./devices";
 import { copyKeymap, type Keymap, readKeymap } from "./keymap";
 import { pairName } from "./loans";
-import { CURRENT_TIME, CW, EVENT, NONE, words } from "./requests";
+import { CONFIGURE, CURRENT_TIME, CW, EVENT, NONE, REVERT_TO_PARENT, STACK, words } from "./requests";
 
-const REVERT_TO_PARENT = 2;
-const STACK_MODE = 1 << 6;
-const ABOVE = 0;
 /** Far enough from the corner to miss hot corners. */
 const PARKING_INSET = 3;
 
@@ -68,7 +65,11 @@ export class AgentSeat {
     const { x } = this;
     const screen = x.rect(x.root)();
     const [left, top] = [(screen?.width ?? 0) - PARKING_INSET, (screen?.height ?? 0) - PARKING_INSET];
-    x.send("ConfigureWindow", [this.parking, 0b11 | STACK_MODE], words(left, top, ABOVE));
+    x.send(
+      "ConfigureWindow",
+      [this.parking, CONFIGURE.x | CONFIGURE.y | CONFIGURE.stackMode],
+      words(left, top, STACK.above),
+    );
     x.send("MapWindow", [this.parking]);
     x.send("XTEST.FakeInput", [EVENT.MotionNotify, 0, CURRENT_TIME, x.root, left, top]);
     x.sync();

@@ -2,12 +2,11 @@ import { intersect, relativeTo, subtract } from "../../../geometry";
 import { Bell } from "../../../waiting";
 import type { Rect } from "../../backend";
 import type { XConnection } from "./connection";
-import { NONE, pack, words } from "./requests";
+import { NONE, pack, REDIRECT_AUTOMATIC, words } from "./requests";
 import { frameOf, isViewable, readStack } from "./stack";
 import { type X11Windows, type XWindow, xidOf } from "./windows";
 
-// From composite.h, damagewire.h and X.h.
-const REDIRECT_AUTOMATIC = 0;
+// From damagewire.h and X.h.
 const REPORT_NON_EMPTY = 3;
 const GC_FOREGROUND = 1 << 2;
 

@@ -8,6 +8,9 @@ import { reread, reveal } from "../reveal";
 import type { Step } from "../step";
 import { modifiersOf, sendClick } from "./pointer";
 
+/** How long a toolkit may take to name its focused element. */
+const WAKING_MS = 150;
+
 export function takesText({ role, states }: Element): boolean {
   return states.includes("editable") || role === "textbox" || role === "spinbutton" || role === "terminal";
 }
@@ -25,7 +28,10 @@ export async function wake(batch: Batch, { window }: Spot): Promise<Element | un
   const { sent } = batch;
   await batch.send(window, []);
   batch.sent = sent;
-  await batch.settle(() => true);
+  const treeless = !batch.snapshot.views.find(({ info }) => info.id === window.id)?.elements;
+  const awake = (): boolean =>
+    treeless || (focusedIn(batch, window.id) !== undefined && !focusedIn(batch, window.id)?.focusRemembered);
+  await batch.settle(awake, WAKING_MS);
   return focusedIn(batch, window.id);
 }
 

@@ -35,20 +35,27 @@ export function canvasAt(batch: Batch, spot: Spot): WindowInfo | undefined {
   return drawn ? spot.window : undefined;
 }
 
+/** Runs the element's own action. False when it has none, or when real input is the safer way. */
+export function press(batch: Batch, element: Element, lastResort = false): Promise<boolean> {
+  return batch.operate(element, (at, signal) =>
+    batch.stage.backend.accessibility.perform({ ...at, action: "press", lastResort }, signal),
+  );
+}
+
 /** Clicks by the best route, and waits for nothing. */
 export async function sendClick(
   batch: Batch,
   spot: Spot,
-  how: Pick<Step, "button" | "count" | "modifiers"> = {},
+  how: Pick<Step, "button" | "count" | "modifiers"> & { real?: boolean } = {},
 ): Promise<Route> {
   const { accessibility } = batch.stage.backend;
   const { element } = spot;
-  const plain = element && (how.button ?? "left") === "left" && (how.count ?? 1) === 1 && !how.modifiers?.length;
-  const press = (target: Element): Promise<boolean> =>
-    batch.operate(target, (at, signal) => accessibility.perform({ ...at, action: "press" }, signal));
+  const plain =
+    element && !how.real && (how.button ?? "left") === "left" && (how.count ?? 1) === 1 && !how.modifiers?.length;
+
   // An open menu closes only for a real click, and holds the app's input until it does.
   const inOpenMenu = element?.role === "menuitem" && isOnScreen(element);
-  if (plain && PRESSABLE.has(element.role) && !inOpenMenu && !batch.stage.foreground && (await press(element)))
+  if (plain && PRESSABLE.has(element.role) && !inOpenMenu && !batch.stage.foreground && (await press(batch, element)))
     return "accessibility";
   try {
     const clicks = Array.from({ length: how.count ?? 1 }, () => [
@@ -59,13 +66,13 @@ export async function sendClick(
   } catch (error) {
     if (!plain || !hasCode(error, "needs_foreground", "not_found")) throw error;
     const selected = SELECTABLE.has(element.role) && (await batch.operate(element, accessibility.select));
-    if (selected || (CONTROLS.has(element.role) && (await press(element)))) return "accessibility";
+    if (selected || (CONTROLS.has(element.role) && (await press(batch, element, true)))) return "accessibility";
     throw error;
   }
 }
 
 /** Finds a step's spot, and scrolls to it first so that the scrolling does not pass for the step's effect. */
-async function reach(batch: Batch, step: Step): Promise<Spot> {
+export async function reach(batch: Batch, step: Step): Promise<Spot> {
   const spot = await locate(batch, step);
   if (!spot.element || spot.element.path) return spot;
   try {
@@ -80,8 +87,7 @@ function attemptAt(batch: Batch, spot: Spot, action: () => Promise<Route>, patie
   return batch.attempt(action, { element: spot.element, canvas: canvasAt(batch, spot), patienceMs });
 }
 
-export async function click(batch: Batch, step: Step): Promise<Receipt> {
-  const spot = await reach(batch, step);
+export async function clickSpot(batch: Batch, step: Step, spot: Spot): Promise<Receipt> {
   return attemptAt(batch, spot, () => sendClick(batch, spot, step));
 }
 

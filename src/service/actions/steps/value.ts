@@ -10,6 +10,7 @@ import { label, locateElement, onlyOne } from "../locate";
 import { isOnScreen, reread } from "../reveal";
 import type { Step } from "../step";
 import { takesText } from "./focus";
+import { inClosedMenu, runMenuPath } from "./menu";
 import { sendClick } from "./pointer";
 import { enter, fieldOf } from "./text";
 
@@ -49,7 +50,7 @@ export async function setValue(batch: Batch, step: Step): Promise<Receipt> {
 async function readBack(
   batch: Batch,
   element: Element,
-  route: Route,
+  route: Route | undefined,
   asked: string,
   holds: (now: Element) => boolean,
 ): Promise<Receipt> {
@@ -77,13 +78,10 @@ async function setSwitch(batch: Batch, element: Element, state: State, value: st
   }
   const holds = ({ states }: Element): boolean => states.includes(state) === on && !states.includes("mixed");
   if (holds(element)) return { outcome: "confirmed", element, note: "it was so already" };
-  return readBack(
-    batch,
-    element,
-    await sendClick(batch, { window: batch.window(element.window), element }),
-    value,
-    holds,
-  );
+  const route = inClosedMenu(element)
+    ? (await runMenuPath(batch, [...(element.path ?? []), element.name])).route
+    : await sendClick(batch, { window: batch.window(element.window), element });
+  return readBack(batch, element, route, value, holds);
 }
 
 async function setNumber(batch: Batch, element: Element, text: string): Promise<Receipt | undefined> {
@@ -117,14 +115,19 @@ async function choose(batch: Batch, element: Element, value: string): Promise<Re
   const options = (await reader.subtree(element, signal)).filter(isOption);
   const found = matchName(options, { name: value });
   if (!found.exact && takesText(fieldOf(batch, element))) return undefined;
-  if (options.length > 0 && found.matches.length === 0) {
-    const names = options.slice(0, LISTED_OPTIONS).map(({ name }) => quote(name, 60));
+  // Only a whole name counts: choosing "Niger" must never give Nigeria.
+  const among = (list: Element[]): Element => {
+    const { matches, exact } = matchName(list, { name: value });
+    if (exact) return onlyOne(batch, matches, { name: value });
+    const near = matches.length > 0 ? matches : list;
+    const names = near.slice(0, LISTED_OPTIONS).map(({ name }) => quote(name, 60));
     throw new DeskhandError(
       "not_found",
-      `${label(batch, element)} has no option ${quote(value)}. It has: ${names.join(", ")}${options.length > LISTED_OPTIONS ? ", …" : ""}.`,
+      `${label(batch, element)} has no option ${quote(value)}. Give one of: ${names.join(", ")}${near.length > LISTED_OPTIONS ? ", …" : ""}.`,
     );
-  }
-  const option = options.length > 0 ? onlyOne(batch, found.matches, { name: value }) : undefined;
+  };
+  // A list of one is often filled only as it opens.
+  const option = found.exact || options.length > 1 || element.role === "list" ? among(options) : undefined;
   if (option?.states.includes("disabled"))
     throw new DeskhandError("disabled", `${label(batch, option)} cannot be chosen now. Choose another.`);
   const name = option?.name ?? value;
@@ -148,8 +151,7 @@ async function choose(batch: Batch, element: Element, value: string): Promise<Re
   await sendClick(batch, { window, element });
   await batch.settle(() => offered().length > 0, READ_BACK_MS);
   try {
-    const { matches } = matchName(offered(), { name });
-    const target = matches.length === 0 && option ? option : onlyOne(batch, matches, { name, role: "option" });
+    const target = option && !matchName(offered(), { name }).exact ? option : among(offered());
     return await readBack(batch, element, await sendClick(batch, { window, element: target }), name, holds);
   } catch (error) {
     if (!signal.aborted && offered().length > 0) await batch.send(window, tap("escape"));
@@ -171,7 +173,11 @@ export async function perform(batch: Batch, step: Step): Promise<Receipt> {
   if (action === undefined) throw refusal();
   return batch.attempt(
     async () => {
-      if (await batch.operate(element, (at, abort) => backend.accessibility.perform({ ...at, action }, abort)))
+      if (
+        await batch.operate(element, (at, abort) =>
+          backend.accessibility.perform({ ...at, action, lastResort: true }, abort),
+        )
+      )
         return "accessibility";
       throw refusal();
     },
