@@ -1,0 +1,91 @@
+import { execFile } from "node:child_process";
+import { mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { ServiceClient } from "../../src/service/transport/client";
+import type { Access } from "../../src/service/transport/protocol";
+import { McpClient } from "./mcp-client";
+import { processesWith, type RunningProcess } from "./processes";
+import { StandInEditor } from "./stand-in-editor";
+import { until } from "./until";
+
+export const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
+const CLI = join(DIST, "cli.js");
+
+export interface CliRun {
+  exitCode: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** The built product with a state folder of its own, and so with its own service, policy and hold. */
+export class Deskhand implements AsyncDisposable {
+  readonly home = mkdtempSync(join(tmpdir(), "deskhand-state-"));
+  readonly env: NodeJS.ProcessEnv;
+  private readonly connections: { close(): Promise<void> }[] = [];
+
+  /** `env` names the desktop. By default there is none. */
+  constructor(env: NodeJS.ProcessEnv = { PATH: process.env.PATH }) {
+    this.env = { HOME: this.home, ...env, DESKHAND_HOME: this.home };
+  }
+
+  /** An SDK client on `deskhand mcp ...flags`. */
+  async mcp(...flags: string[]): Promise<McpClient> {
+    return this.own(await McpClient.start([process.execPath, CLI, "mcp", ...flags], this.env));
+  }
+
+  /** Runs `deskhand ...args` to its end. */
+  cli(args: string[], stdin = ""): Promise<CliRun> {
+    return new Promise((resolve) => {
+      const options = { env: this.env, maxBuffer: Number.POSITIVE_INFINITY };
+      const child = execFile(process.execPath, [CLI, ...args], options, (_error, stdout, stderr) =>
+        resolve({ exitCode: child.exitCode, stdout, stderr }),
+      );
+      // A command that reads no input may end before it is written.
+      child.stdin?.on("error", () => {}).end(stdin);
+    });
+  }
+
+  /** A tool connection through the client library. */
+  library(access?: Access): ServiceClient {
+    return this.own(new ServiceClient({ dist: DIST, env: this.env, name: "test library", access }));
+  }
+
+  async editor({ hostPids = [] }: { hostPids?: number[] } = {}): Promise<StandInEditor> {
+    const editor = this.own(new StandInEditor(DIST, this.env, hostPids));
+    await editor.attach();
+    return editor;
+  }
+
+  /** Its running processes: all, or those of one program. */
+  processes(program?: "cli" | "service" | "driver"): RunningProcess[] {
+    const script = program ? join(DIST, `${program}.js`) : DIST;
+    return processesWith("DESKHAND_HOME", this.home).filter(({ command }) => command.includes(script));
+  }
+
+  /** Ends its service or driver as a crash would. */
+  async crash(program: "service" | "driver"): Promise<void> {
+    const [victim] = this.processes(program);
+    if (!victim) throw new Error(`No ${program} is running.`);
+    process.kill(victim.pid, "SIGKILL");
+    await until(`the ${program} to end`, () => this.processes(program).every(({ pid }) => pid !== victim.pid));
+  }
+
+  /** A service ends when its folder goes. */
+  async close(): Promise<void> {
+    await Promise.all(this.connections.splice(0).map((connection) => connection.close()));
+    await rm(this.home, { recursive: true, force: true, maxRetries: 5 });
+    await until("the service to end", () => this.processes("service").length === 0);
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  private own<Connection extends { close(): Promise<void> }>(connection: Connection): Connection {
+    this.connections.push(connection);
+    return connection;
+  }
+}

@@ -1,0 +1,25 @@
+import { readdirSync, readFileSync } from "node:fs";
+
+export interface RunningProcess {
+  pid: number;
+  command: string;
+  residentBytes: number;
+}
+
+/** The live processes that were started with this variable, as Linux's /proc shows them. */
+export function processesWith(variable: string, value: string | undefined): RunningProcess[] {
+  return readdirSync("/proc")
+    .filter((name) => /^\d+$/.test(name))
+    .flatMap((pid) => {
+      const read = (file: string): string => readFileSync(`/proc/${pid}/${file}`, "utf8");
+      try {
+        if (!read("environ").split("\0").includes(`${variable}=${value}`)) return [];
+        const kibibytes = Number(read("status").match(/^VmRSS:\s*(\d+)/m)?.[1] ?? 0);
+        const command = read("cmdline").replaceAll("\0", " ").trim();
+        return [{ pid: Number(pid), command, residentBytes: kibibytes * 1024 }];
+      } catch {
+        // It has just ended, or is another user's.
+        return [];
+      }
+    });
+}
