@@ -10,6 +10,7 @@ const PROCESSES: BuildOptions = {
     service: "src/service/main.ts",
     driver: "src/driver/main.ts",
     extension: "src/extension/main.ts",
+    "deskhand-practice": "src/backends/linux/practice-window.ts",
   },
   outdir: "dist",
   platform: "node",

@@ -74,16 +74,15 @@ export class Walk {
     const kind = await this.client.kindOf(ref);
     if (!kind) return undefined;
     const role = roleOf(kind, set, context);
-    // Qt calls the items of a closed menu or list invisible.
-    const waiting =
-      this.client.toolkit !== "gtk" &&
-      (context.inCombo || role === "menu" || role === "menuitem" || role === "listitem" || role === "cell");
+    // Qt calls the items of a closed menu or list invisible, and GTK the menu of a closed combo box.
+    const listed = context.inCombo || role === "menu" || role === "menuitem" || role === "listitem" || role === "cell";
+    const waiting = this.client.toolkit === "gtk" ? context.inCombo && role === "menu" : listed;
     if (!showing && !visible && !always && !waiting) return undefined;
-    // Qt says that the options of a closed combo box are showing, and that the current tab has the focus.
+    // Qt says that the options of a closed combo box are showing, and that the current tab and a field's viewport have the focus.
     const closed = role === "option" && !this.placement.hasPopups;
     if (closed && !always && this.scope === "visible") return "unread";
     const states = statesOf(set, role, kind, showing && !closed).filter(
-      (state) => state !== "focused" || role !== "tab" || this.client.toolkit !== "qt",
+      (state) => state !== "focused" || (role !== "tab" && role !== "group") || this.client.toolkit !== "qt",
     );
     const node: UiNode = { id, role, name: "", states, children: [] };
     const inner = { inCombo: context.inCombo || role === "combobox", offscreen: !showing && this.client.isGtk4 };
