@@ -4,13 +4,13 @@ import { Batch, type Stage } from "./actions/batch";
 import type { Watch } from "./actions/watcher";
 import type { CallContext, Target } from "./call-context";
 import { windowPoint } from "./observation/images";
-import { isBusy, type Scope, type Snapshot } from "./observation/snapshot";
+import { isLoading, type Scope, type Snapshot } from "./observation/snapshot";
 
 /** A snapshot of the target, once it has finished loading or has had its time to. */
 export async function look(context: CallContext, target: Target, scope: Scope): Promise<Snapshot> {
   const { desk, signal } = context;
   const snapshot = await desk.reader.read(target.ids, scope, signal);
-  if (!isBusy(snapshot)) return snapshot;
+  if (!isLoading(snapshot)) return snapshot;
   using watch = desk.watcher.begin();
   await using batch = await Batch.begin(await stageFor(context, target, watch));
   return scope === "visible" ? batch.snapshot : await batch.read(scope);

@@ -2,7 +2,7 @@ import type { Backend, InputEvent, Modifier, Point, RawRoute, WindowInfo } from 
 import { DeskhandError, hasCode } from "../../errors";
 import type { Element } from "../observation/elements";
 import type { Refs } from "../observation/refs";
-import { isBusy, type Scope, type Snapshot, type SnapshotReader } from "../observation/snapshot";
+import { busyElements, isLoading, type Scope, type Snapshot, type SnapshotReader } from "../observation/snapshot";
 import { reacted } from "./reaction";
 import type { Seat } from "./seat";
 import type { Place } from "./step";
@@ -40,12 +40,28 @@ export interface Stage {
   handOff(request: string): Promise<void>;
 }
 
+export interface Attempt {
+  element?: Element;
+  /** A window whose pixels count as a reaction, since the tree says nothing of the spot. */
+  canvas?: WindowInfo;
+  /** A further sign of a reaction. */
+  also?: () => Promise<boolean>;
+  /** What to compare with, if not the snapshot from just before. */
+  since?: Snapshot;
+  patienceMs?: number;
+  /** It may well close a modal dialog. */
+  answers?: boolean;
+}
+
+/** How long a dialog is waited for to close after its answer, and to open after a command whose name ends in dots. */
+const ANSWER_MS = 400;
+const OPENING_MS = 1_000;
 /** The UI counts as settled after this long without an event. */
 const QUIET_MS = 12;
 /** How long a UI that keeps changing is waited for. */
 const RESTLESS_MS = 400;
-/** How long an element that says it is busy is waited for. */
-const BUSY_MS = 3_000;
+/** How long a page that says it is loading is waited for. */
+const LOADING_MS = 3_000;
 /** How long a first reaction is waited for. Qt presses a button for 100 ms before it clicks. */
 const PATIENCE_MS = 250;
 /** A window that animates is read again at most this often. */
@@ -75,7 +91,7 @@ export class Batch implements AsyncDisposable {
   static async begin(stage: Stage): Promise<Batch> {
     const batch = new Batch(stage, await stage.reader.read(stage.targets, "visible", stage.signal));
     await stage.watch.cover(batch.snapshot.views.map(({ info }) => info.id));
-    if (isBusy(batch.snapshot)) await batch.settle(() => true);
+    if (isLoading(batch.snapshot)) await batch.settle(() => true);
     return batch;
   }
 
@@ -185,10 +201,11 @@ export class Batch implements AsyncDisposable {
       const snapshot = await this.refresh();
       const stirred = (): boolean => watch.structure !== structure;
       if (!stirred() || left(RESTLESS_MS) <= 0) {
-        const busy = left(BUSY_MS) > 0 && isBusy(snapshot);
+        const busyMs = isLoading(snapshot) ? LOADING_MS : busyElements(snapshot).length > 0 ? RESTLESS_MS : 0;
+        const busy = left(busyMs) > 0;
         if (!busy && (await done(snapshot))) return true;
         if (!busy && left(patienceMs) <= 0) return false;
-        const limit = busy ? BUSY_MS : patienceMs;
+        const limit = busy ? busyMs : patienceMs;
         await watch.bell.until(stirred, Math.min(REPAINT_MS, left(limit)), signal);
         await watch.bell.until(() => stirred() || watch.pixels !== pixels, left(limit), signal);
       }
@@ -196,20 +213,8 @@ export class Batch implements AsyncDisposable {
     }
   }
 
-  /**
-   * Does something whose effect cannot be read back, and says whether the UI reacted. Pixels count only in `canvas`,
-   * a window or part that the tree says nothing about. `also` is a further sign of a reaction.
-   */
-  async attempt(
-    action: () => Promise<Route>,
-    options: {
-      element?: Element;
-      canvas?: WindowInfo;
-      since?: Snapshot;
-      patienceMs?: number;
-      also?: () => Promise<boolean>;
-    } = {},
-  ): Promise<Receipt> {
+  /** Does something whose effect cannot be read back, and says whether the UI reacted. */
+  async attempt(action: () => Promise<Route>, options: Attempt = {}): Promise<Receipt> {
     const { element, canvas, patienceMs, also } = options;
     const before = options.since ?? this.snapshot;
     const repainted = canvas && (await this.trackPixels(canvas));
@@ -218,7 +223,13 @@ export class Batch implements AsyncDisposable {
       async (after) => reacted(before, after, element) || Boolean((await also?.()) || (await repainted?.())),
       patienceMs,
     );
-    return { outcome: changed ? "changed" : "sent", route, element };
+    const ids = ({ views }: Snapshot): string => views.map(({ info }) => info.id).join();
+    const dialogMs = options.answers ? ANSWER_MS : /(\.\.\.|…)$/.test(element?.name ?? "") ? OPENING_MS : 0;
+    const late =
+      dialogMs > 0 &&
+      ids(this.snapshot) === ids(before) &&
+      (await this.settle((after) => ids(after) !== ids(before), dialogMs));
+    return { outcome: changed || late ? "changed" : "sent", route, element };
   }
 
   private async trackPixels({ id }: WindowInfo): Promise<(() => Promise<boolean>) | undefined> {

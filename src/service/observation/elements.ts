@@ -64,8 +64,16 @@ const NAMED_BY_CONTENT: ReadonlySet<Role> = new Set<Role>([
   "tooltip",
   "treeitem",
 ]);
-const ALWAYS_SHOWN: ReadonlySet<Role> = new Set<Role>(["table", "sheet", "tree", "popup", "progressbar", "dialog"]);
-const NEVER_SHOWN: ReadonlySet<Role> = new Set<Role>(["separator", "scrollbar", "menubar", "window", "tablist", "row"]);
+const ALWAYS_SHOWN: ReadonlySet<Role> = new Set<Role>(["table", "sheet", "tree", "popup", "progressbar"]);
+const NEVER_SHOWN: ReadonlySet<Role> = new Set<Role>([
+  "separator",
+  "scrollbar",
+  "menubar",
+  "window",
+  "tablist",
+  "row",
+  "scrollarea",
+]);
 const CLIPPING: ReadonlySet<Role> = new Set<Role>(["scrollarea", "document", "table", "sheet", "tree"]);
 const MENUS: ReadonlySet<Role> = new Set<Role>(["menu", "menuitem"]);
 

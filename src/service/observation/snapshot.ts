@@ -49,9 +49,13 @@ export function elementsOf({ views }: Snapshot): Element[] {
   return views.flatMap(({ elements }) => elements ?? []);
 }
 
-/** Whether a page is still loading, or a button still in the middle of its click. */
-export function isBusy(snapshot: Snapshot): boolean {
-  return elementsOf(snapshot).some(({ states }) => states.includes("busy"));
+/** What is still loading, or a button that is in the middle of its click. */
+export function busyElements(snapshot: Snapshot): Element[] {
+  return elementsOf(snapshot).filter(({ states }) => states.includes("busy"));
+}
+
+export function isLoading(snapshot: Snapshot): boolean {
+  return busyElements(snapshot).some(({ role }) => role !== "button");
 }
 
 /** Reads snapshots, and remembers each window's focused element: most toolkits name it only while it has the keys. */

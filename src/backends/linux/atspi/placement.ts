@@ -116,10 +116,9 @@ export async function findTopLevel(client: AppClient, window: HostWindow): Promi
   );
   const titled = candidates.filter(({ name }) => name === window.title);
   const [best] = (titled.length > 0 ? titled : candidates).toSorted((a, b) => distance(a) - distance(b));
-  const sameShape =
-    best && Math.abs(best.extents[2] / best.extents[3] - window.bounds.width / window.bounds.height) < 0.1;
-  // A node with another title and another shape is that of another window, whose own is not there yet.
-  if (!best || (titled.length === 0 && distance(best) > 100 && !sameShape)) return undefined;
+  const akin = best && (best.name.includes(window.title) || window.title.includes(best.name));
+  // A node with another title and another place is that of another window, whose own is not there yet.
+  if (!best || (titled.length === 0 && distance(best) > 100 && !akin)) return undefined;
   const placement = Placement.of(client, window, best.extents);
   // Chromium's popups are frames without a name, and it keeps some that only claim to be showing.
   const isOpen = async ({ ref }: { ref: Ref }): Promise<Ref[]> => {

@@ -233,7 +233,7 @@ function statesOf(set: number[], role: Role, kind: Kind, showing: boolean): Stat
   const field = role === "textbox" || role === "spinbutton" || role === "combobox";
   const editable = field && has("EDITABLE") && !has("READ_ONLY");
   const states: Record<State, boolean> = {
-    busy: role === "document" ? has("BUSY") : role === "button" && has("ARMED"),
+    busy: role === "document" ? has("BUSY") : role === "button" && (has("ARMED") || has("PRESSED")),
     checked: has("CHECKED") || (role === "togglebutton" && has("PRESSED")),
     collapsed: has("EXPANDABLE") && !has("EXPANDED") && role !== "combobox",
     default: has("IS_DEFAULT"),

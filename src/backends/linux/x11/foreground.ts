@@ -3,9 +3,9 @@ import type { GuardParts } from "./guard";
 import type { Hands } from "./hands";
 import { readKeymap, XKB_USE_CORE_KEYBOARD } from "./keymap";
 import type { Loans } from "./loans";
-import { CURRENT_TIME, EVENT, NONE, STACK } from "./requests";
+import { CURRENT_TIME, EVENT, NONE } from "./requests";
 import { ancestry, isViewable } from "./stack";
-import { SOURCE_PAGER, type XWindow } from "./windows";
+import type { XWindow } from "./windows";
 
 const ACTIVATION_MS = 2_000;
 const LOCK_MASK = 1 << 1;
@@ -92,8 +92,10 @@ export class Foreground implements AsyncDisposable {
       x.send("XTEST.FakeInput", [EVENT.MotionNotify, 0, CURRENT_TIME, x.root, this.before.x, this.before.y]);
       for (const window of this.minimized) await windows.setState({ window, state: "minimized" }).catch(() => {});
       if (active !== NONE && active !== current) windows.bringForward(active);
-      const above = stacking.slice(stacking.indexOf(this.holder?.xid ?? NONE) + 1);
-      for (const window of above) x.requestOfManager(window, "_NET_RESTACK_WINDOW", SOURCE_PAGER, NONE, STACK.above);
+      const now = windows.stacking();
+      const isApps = (window: number): boolean => x.pidOf(window)() === this.holder?.pid;
+      const next = stacking.slice(stacking.findLastIndex(isApps) + 1).find((window) => now.includes(window));
+      for (const window of next ? now.filter(isApps) : []) windows.putUnder(window, next ?? NONE);
       await events.bell.until(
         () => windows.activeWindow() === active || !windows.stacking().includes(active),
         ACTIVATION_MS,

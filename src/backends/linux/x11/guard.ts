@@ -1,6 +1,7 @@
 import type { XConnection } from "./connection";
 import { CORE_PAIR, pointClientAt } from "./devices";
 import type { DesktopEvents } from "./events";
+import { GRAB } from "./hands";
 import type { Person } from "./person";
 import {
   CONFIGURE,
@@ -16,7 +17,7 @@ import {
 } from "./requests";
 import type { AgentSeat } from "./seat";
 import { ancestry, frameOf, isViewable } from "./stack";
-import { SOURCE_PAGER, type X11Windows, type XWindow } from "./windows";
+import type { X11Windows, XWindow } from "./windows";
 
 // From X.h.
 const NOTIFY_NONLINEAR = 3;
@@ -24,6 +25,7 @@ const NOTIFY_NONLINEAR_VIRTUAL = 4;
 
 /** An app that takes the focus back this often wins, or the two would fight for ever. */
 const MOST_CORRECTIONS = 100;
+const FALLBACK_MS = 500;
 
 export interface GuardParts {
   x: XConnection;
@@ -48,6 +50,7 @@ export class FocusGuard implements Disposable {
   private readonly pointed = new Set<number>();
   private readonly subscriptions: Disposable[];
   private readonly manager?: number;
+  private vanishedAt = Number.NEGATIVE_INFINITY;
   private corrections = 0;
   private scheduled = false;
   private active = true;
@@ -63,6 +66,7 @@ export class FocusGuard implements Disposable {
       events.subscribe(() => this.schedule()),
       person.listen(),
       x.listen((type, event) => {
+        if (type === EVENT.UnmapNotify) this.vanishedAt = performance.now();
         if (type === EVENT.CreateNotify) this.onCreate(event.readUInt32LE(8));
         if (type === EVENT.MapNotify && event[12] === 1) this.onPopup(event.readUInt32LE(8));
       }),
@@ -89,9 +93,15 @@ export class FocusGuard implements Disposable {
   /** Gives the agent's keys to a window, without the manager taking that for the person's choice. */
   focusAgent(window: number): void {
     if (!this.seat) return;
-    using _ = this.seat.x.grab();
-    this.seat.focus(window);
-    this.remindManager(this.seat.x);
+    const { x } = this.seat;
+    let wasWithPerson: boolean;
+    {
+      using _ = x.grab();
+      wasWithPerson = ancestry(x, x.ask("GetInputFocus")?.readUInt32LE(8) ?? NONE).includes(this.theirs.active);
+      this.seat.focus(window);
+      this.remindManager(x);
+    }
+    if (wasWithPerson) this.remindApp();
   }
 
   /** Lets the manager serve the person's seat again. The app stays with the agent's, for a menu that is still open. */
@@ -176,10 +186,12 @@ export class FocusGuard implements Disposable {
     const active = windows.activeWindow();
     const stacking = windows.stacking();
     const moved = active !== this.theirs.active;
+    // When a window closes, the manager falls back on one of its own choosing.
+    const fallback = this.earlier.has(active) && performance.now() - this.vanishedAt < FALLBACK_MS;
     if (
       !isViewable(x, this.theirs.active) ||
       person.isSwitching ||
-      (moved && active !== NONE && !this.belongs(active))
+      (moved && active !== NONE && !fallback && !this.belongs(active))
     ) {
       // The person chose this, but the manager gave the agent's keyboard to it instead of theirs.
       if (active !== NONE && !ancestry(x, this.coreFocus()).includes(active)) this.handOver(active);
@@ -193,14 +205,26 @@ export class FocusGuard implements Disposable {
       this.belongs(ancestry(x, focus).find((window) => stacking.includes(window)) ?? focus);
     if (stolen) x.send("SetInputFocus", [REVERT_TO_PARENT, this.theirs.focus, CURRENT_TIME]);
     if (moved) this.remindManager(x);
-    const above = this.above.filter((window) => stacking.includes(window));
-    const [lowest] = above;
+    const lowest = this.above.find((window) => stacking.includes(window)) ?? NONE;
     const risen =
-      lowest !== undefined &&
-      stacking.slice(stacking.indexOf(lowest)).some((window) => !above.includes(window) && this.belongs(window));
-    for (const window of risen ? above : [])
-      x.requestOfManager(window, "_NET_RESTACK_WINDOW", SOURCE_PAGER, NONE, STACK.above);
-    if (stolen || moved || risen) this.corrections++;
+      lowest === NONE
+        ? []
+        : stacking
+            .slice(stacking.indexOf(lowest))
+            .filter((window) => !this.above.includes(window) && this.belongs(window));
+    for (const window of risen) windows.putUnder(window, lowest);
+    if (stolen || moved || risen.length > 0) this.corrections++;
+  }
+
+  /**
+   * GTK takes the agent's keyboard leaving a window for the loss of the focus, though the person's is still there.
+   * A grab of theirs and its end tell it again. Keys wait meanwhile, so none is lost.
+   */
+  private remindApp(): void {
+    const { x } = this.parts;
+    using _ = x.grab();
+    x.ask("GrabKeyboard", [0, this.coreFocus(), CURRENT_TIME, GRAB.async, GRAB.sync]);
+    x.send("UngrabKeyboard", [CURRENT_TIME]);
   }
 
   private handOver(window: number): void {

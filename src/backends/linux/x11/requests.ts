@@ -131,6 +131,7 @@ export const EVENT = {
   MapNotify: 19,
   ReparentNotify: 21,
   ConfigureNotify: 22,
+  ConfigureRequest: 23,
   PropertyNotify: 28,
   SelectionClear: 29,
   SelectionRequest: 30,

@@ -2,7 +2,7 @@ import { DeskhandError } from "../../../errors";
 import type { App, Display, Rect, WindowInfo, Windows } from "../../backend";
 import type { LinuxApps } from "../apps/apps";
 import type { XConnection } from "./connection";
-import { CURRENT_TIME, NONE } from "./requests";
+import { CONFIGURE, CURRENT_TIME, EVENT, MASK, NONE, pack, STACK } from "./requests";
 import { frameOf } from "./stack";
 
 /** A window that the manager manages. */
@@ -12,9 +12,10 @@ export interface XWindow extends WindowInfo {
   outer: Rect;
 }
 
-// From the EWMH and ICCCM specifications.
-export const SOURCE_PAGER = 2;
+// From the EWMH and ICCCM specifications, and X.h.
+const SOURCE_PAGER = 2;
 const ALL_DESKTOPS = 0xffffffff;
+const IS_UNMAPPED = 0;
 const ICONIC_STATE = 3;
 const STATIC_GRAVITY = 10;
 const X_Y_WIDTH_HEIGHT = 0xf00;
@@ -114,6 +115,25 @@ export class X11Windows implements Windows {
     this.x.requestOfManager(xid, "_NET_ACTIVE_WINDOW", SOURCE_PAGER, CURRENT_TIME, NONE);
   }
 
+  /** Not every manager knows the request for this. The ICCCM's older way is an event of the client's making. */
+  putUnder(xid: number, sibling: number): void {
+    const { x } = this;
+    if (x.numbers(x.root, "_NET_SUPPORTED")().includes(x.atom("_NET_RESTACK_WINDOW"))) {
+      x.requestOfManager(xid, "_NET_RESTACK_WINDOW", SOURCE_PAGER, sibling, STACK.below);
+      return;
+    }
+    const request = pack(
+      "BBxxIIIxxxxxxxxxxH",
+      EVENT.ConfigureRequest,
+      STACK.below,
+      x.root,
+      xid,
+      sibling,
+      CONFIGURE.sibling | CONFIGURE.stackMode,
+    );
+    x.sendEvent(x.root, MASK.SubstructureNotify | MASK.SubstructureRedirect, request);
+  }
+
   close: Windows["close"] = async ({ window }) => {
     const { xid } = this.get(window);
     // For any other window the manager would kill the app.
@@ -171,6 +191,8 @@ export class X11Windows implements Windows {
     const { x } = this;
     const rect = x.rect(xid);
     const pid = x.pidOf(xid);
+    const attributes = x.send("GetWindowAttributes", [xid]);
+    const current = x.numbers(x.root, "_NET_CURRENT_DESKTOP");
     const titles = [x.text(xid, "_NET_WM_NAME"), x.text(xid, "WM_NAME")];
     const state = x.numbers(xid, "_NET_WM_STATE");
     const type = x.numbers(xid, "_NET_WM_WINDOW_TYPE");
@@ -185,6 +207,9 @@ export class X11Windows implements Windows {
       const id = `${xid}.${pid()}`;
       const [left = 0, right = 0, top = 0, bottom = 0] = shadow();
       const [workspace = ALL_DESKTOPS] = desktop();
+      // A window that its app has withdrawn stays on the manager's list for a moment.
+      const putAway = has("HIDDEN") || has("SHADED") || (workspace !== ALL_DESKTOPS && workspace !== current()[0]);
+      if (attributes()?.[26] === IS_UNMAPPED && !putAway) return undefined;
       return {
         id,
         xid,

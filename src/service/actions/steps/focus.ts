@@ -95,6 +95,9 @@ export async function key(batch: Batch, step: Step): Promise<Receipt> {
   return batch.attempt(() => batch.send(spot.window, Array.from({ length: repeat }, () => once).flat()), {
     element: spot.element,
     canvas,
+    answers:
+      spot.window.modal &&
+      once.some((event) => event.kind === "key" && (event.key === "enter" || event.key === "escape")),
     also: async () => (await caret()) !== before,
   });
 }

@@ -88,7 +88,12 @@ function attemptAt(batch: Batch, spot: Spot, action: () => Promise<Route>, patie
 }
 
 export async function clickSpot(batch: Batch, step: Step, spot: Spot): Promise<Receipt> {
-  return attemptAt(batch, spot, () => sendClick(batch, spot, step));
+  const answers = spot.window.modal && (spot.element?.role === "button" || step.count === 2);
+  return batch.attempt(() => sendClick(batch, spot, step), {
+    element: spot.element,
+    canvas: canvasAt(batch, spot),
+    answers,
+  });
 }
 
 export async function hover(batch: Batch, step: Step): Promise<Receipt> {

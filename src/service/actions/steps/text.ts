@@ -82,7 +82,7 @@ export async function enter(batch: Batch, spot: Spot, entry: Entry): Promise<Rec
   if (!element || !before) return enterUnread(batch, { ...spot, element: named }, { ...entry, text });
   const receipt = await enterField(batch, element, before, { ...entry, text, submit });
   if (!submit) return receipt;
-  const submitted = await batch.attempt(() => batch.send(spot.window, tap("enter")));
+  const submitted = await batch.attempt(() => batch.send(spot.window, tap("enter")), { answers: spot.window.modal });
   return { ...receipt, note: `Enter ${submitted.outcome}` };
 }
 
