@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { ServiceClient } from "../../src/service/transport/client";
 import type { Access } from "../../src/service/transport/protocol";
 import { McpClient } from "./mcp-client";
-import { processesWith, type RunningProcess } from "./processes";
+import { hasEnded, processesWith, type RunningProcess } from "./processes";
 import { StandInEditor } from "./stand-in-editor";
 import { until } from "./until";
 
@@ -70,7 +70,7 @@ export class Deskhand implements AsyncDisposable {
     const [victim] = this.processes(program);
     if (!victim) throw new Error(`No ${program} is running.`);
     process.kill(victim.pid, "SIGKILL");
-    await until(`the ${program} to end`, () => this.processes(program).every(({ pid }) => pid !== victim.pid));
+    await until(`the ${program} to end`, () => hasEnded(victim.pid));
   }
 
   /** A service ends when its folder goes. */

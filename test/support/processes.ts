@@ -6,6 +6,15 @@ export interface RunningProcess {
   residentBytes: number;
 }
 
+/** Whether the process has ended with all its threads, and so has closed its sockets. */
+export function hasEnded(pid: number): boolean {
+  try {
+    return /^State:\s+Z.*^Threads:\s+1$/ms.test(readFileSync(`/proc/${pid}/status`, "utf8"));
+  } catch {
+    return true;
+  }
+}
+
 /** The live processes that were started with this variable, as Linux's /proc shows them. */
 export function processesWith(variable: string, value: string | undefined): RunningProcess[] {
   return readdirSync("/proc")

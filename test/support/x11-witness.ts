@@ -67,6 +67,13 @@ export class X11Witness {
     await until(`${title} to be active`, async () => (await this.activeTitle())?.includes(title));
   }
 
+  /** Presses a window's close button, and waits for it to go. */
+  async close(title: string): Promise<void> {
+    const id = await this.window(title);
+    await this.run("wmctrl", "-i", "-c", id);
+    await until(`${title} to close`, async () => (await this.windows()).every((window) => window.id !== id));
+  }
+
   /** Puts the window's content at `bounds`, as the person would. */
   async place(title: string, bounds: Rect): Promise<void> {
     const STATIC_GRAVITY = 10;

@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import type { Role } from "../../src/backends/backend";
+import type { Element } from "../../src/service/observation/elements";
+import { Refs } from "../../src/service/observation/refs";
+import { fc } from "./property";
+import { outcomeOf } from "./samples";
+
+const element = (id: string, role: Role = "button", name = "", window = "w"): Element => ({
+  id,
+  role,
+  name,
+  window,
+  states: [],
+});
+
+test("a ref lasts as long as its element, whatever its name, and is never another's", () => {
+  const sighting = fc.tuple(fc.constantFrom(..."abcd"), fc.constantFrom("w", "v"), fc.string());
+  fc.assert(
+    fc.property(fc.array(sighting, { size: "medium" }), (sightings) => {
+      const refs = new Refs();
+      const given = sightings.map(([id, window, name]) => refs.of(element(id, "button", name, window)));
+      for (const [index, [node, window]] of sightings.entries())
+        expect(refs.resolve(given[index]!)).toMatchObject({ node, window });
+      expect(new Set(given).size).toBe(new Set(sightings.map(([id, window]) => id + window)).size);
+    }),
+  );
+});
+
+test("a row that the toolkit reuses for other data gets another ref", () => {
+  const refs = new Refs();
+  expect(refs.of(element("row", "listitem", "a.txt"))).not.toBe(refs.of(element("row", "listitem", "b.txt")));
+});
+
+test("a ref that was never shown is stale_ref, and what is no ref is bad_args", () => {
+  expect(outcomeOf(() => new Refs().resolve("e1"))).toMatch(/^stale_ref: /);
+  expect(outcomeOf(() => new Refs().resolve("Save"))).toMatch(/^bad_args: .*name/);
+});
+
+test("a ref that has been forgotten is stale, and its number is not given out again", () => {
+  const refs = new Refs();
+  const first = refs.of(element("first"));
+  for (let index = 0; index < 50_000; index++) refs.of(element(String(index)));
+  expect(outcomeOf(() => refs.resolve(first))).toMatch(/^stale_ref: /);
+  expect(refs.of(element("first"))).toBe("e50002");
+});
