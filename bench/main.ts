@@ -1,0 +1,24 @@
+import { availableParallelism, cpus, loadavg } from "node:os";
+import { Command, InvalidArgumentError } from "commander";
+import { markdown, type Suite } from "./suite";
+import { footprint } from "./suites/footprint";
+import { tools } from "./suites/tools";
+
+const SUITES: Suite[] = [tools, footprint];
+
+function positive(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");
+  return Number(text);
+}
+
+const program = new Command("npm run bench --").option("--rounds <n>", "timed rounds for each figure", positive, 9);
+const names = SUITES.map(({ name }) => name);
+program.addArgument(program.createArgument("[suites...]", "which to run; all by default").choices(names)).parse();
+const { rounds } = program.opts<{ rounds: number }>();
+
+const machine = `${cpus()[0]?.model.trim()}, ${availableParallelism()} cores, load ${loadavg()[0]?.toFixed(1)}`;
+console.log(`${machine}, Node ${process.versions.node}. Medians of ${rounds} rounds.`);
+for (const { name, title, run } of SUITES) {
+  if (program.args.length > 0 && !program.args.includes(name)) continue;
+  console.log(`\n${title}\n\n${markdown(await run(rounds))}`);
+}

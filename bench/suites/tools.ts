@@ -1,0 +1,39 @@
+import { CATALOG } from "../../src/service/tools/catalog";
+import { until } from "../../test/support/until";
+import { CASES, type Case } from "../cases";
+import { type Connection, INTERFACES } from "../interfaces";
+import { figure, median, type Suite } from "../suite";
+import { TwoApps } from "../two-apps";
+
+const labelOf = ({ tool, input }: Case): string => (input ? `${tool}: ${input}` : tool);
+
+/** The first round loads code and fills caches, and is not counted. */
+async function medianOf(each: Case, apps: TwoApps, connection: Connection, rounds: number): Promise<number> {
+  const samples: number[] = [];
+  for (let round = 0; round <= rounds; round++) {
+    const { args, holds, undo } = await each.prepare(apps, round, connection);
+    const result = await connection.call(`computer_${each.tool}`, args);
+    await until(`the effect of "${labelOf(each)}", which answered:\n${result.text}\n`, () => holds(result));
+    if (result.isError) throw new Error(`"${labelOf(each)}" failed:\n${result.text}`);
+    await undo?.();
+    if (round > 0) samples.push(result.ms);
+  }
+  return median(samples);
+}
+
+export const tools: Suite = {
+  name: "tools",
+  title: "One call of each tool, in milliseconds",
+  async run(rounds) {
+    const untimed = CATALOG.find(({ name }) => !CASES.some(({ tool }) => name === `computer_${tool}`));
+    if (untimed) throw new Error(`${untimed.name} has no case. Add one to bench/cases.ts.`);
+    const rows = new Map(CASES.map((each) => [each, [labelOf(each)]]));
+    for (const { name, connect } of INTERFACES) {
+      console.error(`Measuring through ${name}…`);
+      await using apps = await TwoApps.start();
+      await using connection = await connect(apps.desktop);
+      for (const [each, row] of rows) row.push(figure(await medianOf(each, apps, connection, rounds)));
+    }
+    return [["Call", ...INTERFACES.map(({ name }) => name)], ...rows.values()];
+  },
+};
