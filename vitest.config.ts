@@ -10,6 +10,7 @@ export default defineConfig({
       {
         test: { name: "desktop", include: ["test/desktop/**/*.test.ts"], testTimeout: 60_000, hookTimeout: 120_000 },
       },
+      { test: { name: "apps", include: ["test/apps/**/*.test.ts"], testTimeout: 120_000, hookTimeout: 180_000 } },
       {
         test: { name: "editor", include: ["test/editor/**/*.test.ts"], testTimeout: 120_000, hookTimeout: 300_000 },
       },

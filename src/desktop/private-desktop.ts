@@ -118,6 +118,8 @@ export class PrivateDesktop implements AsyncDisposable {
     const server = ["Xvfb", "-displayfd", "1", "-auth", authority, "-nolisten", "tcp", "-noreset", ...screen];
     this.env.DISPLAY = `:${await this.firstLine(server)}`;
     if (accessibility) await this.startBus();
+    // With no address, GLib would launch a bus of its own.
+    else this.env.DBUS_SESSION_BUS_ADDRESS = "disabled:";
     if (windowManager) this.spawn(windowManager);
     else await this.firstLine(["openbox", "--sm-disable", "--startup", "echo ready"]);
   }

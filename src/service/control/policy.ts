@@ -33,7 +33,7 @@ export class PolicyStore {
   read(): Policy {
     let stored: unknown;
     try {
-      stored = JSON.parse(new TextDecoder().decode(readFileSync(this.file)));
+      stored = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(this.file)));
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === "ENOENT") return { version: VERSION, mode: "ask", apps: [] };
       throw this.unreadable(`is not readable JSON in UTF-8 (${(error as Error).message.replace(/\s+/g, " ")})`);
