@@ -68,7 +68,12 @@ async function obstacleHere(): Promise<string | undefined> {
 
 /** Starts a Mousepad that shares no window, setting or list of recent files with the person's own. */
 async function startMousepad(desktop: NodeJS.ProcessEnv, folder: string, file: string): Promise<ChildProcess> {
-  const env = { ...desktop, GSETTINGS_BACKEND: "memory", XDG_CONFIG_HOME: folder, XDG_DATA_HOME: folder };
+  const profile = join(folder, "profile");
+  const settings = join(profile, "glib-2.0/settings");
+  await mkdir(settings, { recursive: true });
+  // Mousepad can take its own save for another program's change, and would then ask about it.
+  await writeFile(join(settings, "keyfile"), "[org/xfce/mousepad/preferences/file]\nmonitor-changes=false\n");
+  const env = { ...desktop, GSETTINGS_BACKEND: "keyfile", XDG_CONFIG_HOME: profile, XDG_DATA_HOME: profile };
   const mousepad = spawn("mousepad", ["--disable-server", file], { env, stdio: "ignore" });
   await once(mousepad, "spawn").catch(() => {
     throw new Error("Mousepad is not installed. On Debian and Ubuntu, run: sudo apt-get install mousepad");
@@ -84,7 +89,7 @@ async function until<Value>(failure: string, probe: () => Promise<Value | false 
   throw new Error(failure);
 }
 
-async function doTask(agent: Agent, file: string): Promise<void> {
+async function doTask(agent: Agent, mousepad: ChildProcess, file: string): Promise<void> {
   const list = { kind: "windows", app: "mousepad" };
   const window = await until("Mousepad's window did not open.", async () => {
     const lines = (await agent.call("computer_list", list)).text.split("\n");
@@ -104,6 +109,7 @@ async function doTask(agent: Agent, file: string): Promise<void> {
   await mkdir(join(ROOT, "out"), { recursive: true });
   await writeFile(screenshot, image.data, "base64");
   await agent.show("computer_window", { action: "close", window });
+  await until("Mousepad did not close.", async () => mousepad.exitCode !== null);
   console.log(`\nIt worked: the file on disk held exactly ${JSON.stringify(TEXT)}.`);
   console.log(`The screenshot is in ${screenshot}`);
 }
@@ -122,7 +128,7 @@ async function practise(): Promise<void> {
   const exited = once(mousepad, "exit");
   await using _mousepad = { [Symbol.asyncDispose]: async () => void (mousepad.kill() && (await exited)) };
   await using agent = await Agent.start(env);
-  await doTask(agent, file);
+  await doTask(agent, mousepad, file);
 }
 
 await practise().catch((error: unknown) => {

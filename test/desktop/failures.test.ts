@@ -85,6 +85,8 @@ test("a display that refuses the connection is no_desktop, and names XAUTHORITY"
 
 test("with no accessibility bus, observing names the package to install, and screenshots still work", async () => {
   await using desktop = await TestDesktop.start({ accessibility: false });
+  // Without an address, GLib would start buses of its own wherever dbus-launch is installed.
+  desktop.session.env.DBUS_SESSION_BUS_ADDRESS ??= "disabled:";
   const form = await desktop.openForm();
   const deskhand = desktop.deskhand();
   const client = await deskhand.mcp("--allow", form.app);

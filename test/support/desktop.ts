@@ -38,8 +38,8 @@ export class TestDesktop implements AsyncDisposable {
   }
 
   /** Starts a program, and waits for a window whose title holds `title`. */
-  async open(command: string[], title: string): Promise<ChildProcess> {
-    const child = this.session.spawn(command);
+  async open(command: string[], title: string, env?: NodeJS.ProcessEnv): Promise<ChildProcess> {
+    const child = this.session.spawn(command, { env });
     await this.x11.window(title);
     return child;
   }
@@ -47,7 +47,11 @@ export class TestDesktop implements AsyncDisposable {
   async openMousepad(contents: string, name = "note.txt"): Promise<OpenFile> {
     const path = join(this.session.home, name);
     await writeFile(path, contents);
-    await this.open(["mousepad", "--disable-server", path], name);
+    const settings = join(this.session.home, ".config/glib-2.0/settings");
+    await mkdir(settings, { recursive: true });
+    // Mousepad can take its own save for another program's change, and would then ask about it.
+    await writeFile(join(settings, "keyfile"), "[org/xfce/mousepad/preferences/file]\nmonitor-changes=false\n");
+    await this.open(["mousepad", "--disable-server", path], name, { GSETTINGS_BACKEND: "keyfile" });
     return { path, read: () => readFile(path, "utf8") };
   }
 
