@@ -19,6 +19,9 @@ rpc.serve(async (method, params, signal) => {
   return call(params, signal);
 });
 
+/** Closing waits for as long as the clipboard needs an owner. A signal allows it only the time to undo its changes. */
+const SIGNAL_GRACE_MS = 1_000;
+
 async function exit(): Promise<never> {
   try {
     await (await opened)?.close();
@@ -28,4 +31,9 @@ async function exit(): Promise<never> {
 }
 
 void rpc.closed.then(exit);
-process.once("SIGTERM", exit).once("SIGINT", exit);
+for (const signal of ["SIGTERM", "SIGINT"]) {
+  process.once(signal, () => {
+    setTimeout(() => process.exit(0), SIGNAL_GRACE_MS);
+    void exit();
+  });
+}

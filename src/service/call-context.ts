@@ -51,7 +51,7 @@ export class CallContext {
     const windows = await desk.windows(this.signal);
     const window = resolveTarget(args, {
       windows,
-      refOf: desk.windowRefs.of,
+      refOf: desk.numbering.windowRef,
       allowed: this.allowance(),
       last: session.targets,
     });

@@ -23,6 +23,8 @@ export class Computer {
   private calls = 0;
   /** Whether the driver has changed anything on the desktop that it would have to undo. */
   private borrowing = false;
+  /** A driver that feeds a preview is not idle. */
+  private watching = false;
   private idleTimer?: NodeJS.Timeout;
 
   constructor(
@@ -53,6 +55,7 @@ export class Computer {
     clearTimeout(this.idleTimer);
     this.calls++;
     if (method === "input.engage") this.borrowing = true;
+    if (method === "activity.watch") this.watching = (args as { windows: unknown }).windows !== null;
     const kill = (): boolean => child.kill("SIGKILL");
     let watchdog = method === "input.send" ? undefined : setTimeout(kill, CALL_LIMIT_MS);
     const hurry = (): void => {
@@ -63,7 +66,7 @@ export class Computer {
     const reply = rpc.request(method, args, signal).finally(() => {
       clearTimeout(watchdog);
       signal?.removeEventListener("abort", hurry);
-      if (--this.calls === 0) this.idleTimer = setTimeout(() => this.stop(), IDLE_MS).unref();
+      if (--this.calls === 0 && !this.watching) this.idleTimer = setTimeout(() => this.stop(), IDLE_MS).unref();
     });
     return unlessAborted(reply, signal);
   }

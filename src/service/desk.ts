@@ -4,8 +4,8 @@ import { Bell } from "../waiting";
 import { acquire, Seat } from "./actions/seat";
 import { Watcher } from "./actions/watcher";
 import { Computer } from "./computer";
+import type { Numbering } from "./numbering";
 import { SnapshotReader } from "./observation/snapshot";
-import { WindowRefs } from "./targets";
 
 type Description = Awaited<ReturnType<Backend["system"]["describe"]>>;
 
@@ -15,7 +15,7 @@ export class Desk {
   readonly watcher: Watcher;
   readonly reader: SnapshotReader;
   readonly seat: Seat;
-  readonly windowRefs = new WindowRefs();
+
   /** The window that a call worked on last. `targeted` rings when that changes. */
   latest?: WindowInfo;
   readonly targeted = new Bell();
@@ -23,7 +23,10 @@ export class Desk {
   private readonly turns = new Map<number, Mutex>();
   private description?: Description;
 
-  constructor(driverCommand: string[]) {
+  constructor(
+    driverCommand: string[],
+    readonly numbering: Numbering,
+  ) {
     this.computer = new Computer(driverCommand, {
       change: (change) => this.watcher.hear(change),
       start: () => queueMicrotask(() => this.watcher.resume()),
@@ -36,7 +39,7 @@ export class Desk {
 
   async windows(signal: AbortSignal): Promise<WindowInfo[]> {
     const windows = await this.backend.windows.list({}, signal);
-    this.windowRefs.prune(windows);
+    this.numbering.forgetClosed(windows);
     return windows;
   }
 

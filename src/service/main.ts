@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { stateFolder } from "../state/paths";
 import { Service } from "./service";
+import { ownSocket } from "./transport/presence";
 import { SocketServer } from "./transport/server";
 
 async function main(): Promise<void> {
@@ -9,7 +10,11 @@ async function main(): Promise<void> {
   const folder = stateFolder(process.env);
   process.env.DESKHAND_HOME = folder;
   process.chdir("/");
-  const service = new Service(folder, [process.execPath, join(__dirname, "driver.js")]);
+  const service = new Service(
+    folder,
+    [process.execPath, join(__dirname, "driver.js")],
+    `${ownSocket(process.env)}.numbers`,
+  );
   const server = new SocketServer(service, process.env);
   if (!(await server.listen())) return;
   process.stdout.on("error", () => {}).write("ready\n");

@@ -4,6 +4,7 @@ import type { Hold } from "../state/hold";
 import { CallContext, type Host } from "./call-context";
 import { Gate } from "./control/gate";
 import { Desk } from "./desk";
+import { Numbering } from "./numbering";
 import { Session } from "./session";
 import { findTool } from "./tools/table";
 import { type AppLabel, failure, type Identity, type ServiceState, type ToolResult } from "./transport/protocol";
@@ -17,8 +18,8 @@ export class Service implements Host {
   private readonly shared = new Map<string, Session>();
   private readonly acting = new Map<object, AppLabel>();
 
-  constructor(stateFolder: string, driverCommand: string[]) {
-    this.desk = new Desk(driverCommand);
+  constructor(stateFolder: string, driverCommand: string[], numbersFile: string) {
+    this.desk = new Desk(driverCommand, new Numbering(numbersFile));
     this.gate = new Gate(stateFolder, () => this.changed());
   }
 
@@ -40,7 +41,7 @@ export class Service implements Host {
   join({ name, access = {}, session: key, editor }: Identity): Session {
     // The flags are part of the key, so that a client with narrower ones never inherits wider ones.
     const sharedKey = key === undefined ? undefined : JSON.stringify([key, access]);
-    const session = (sharedKey && this.shared.get(sharedKey)) || new Session(name, access, this.desk.windowRefs.of);
+    const session = (sharedKey && this.shared.get(sharedKey)) || new Session(name, access, this.desk.numbering);
     if (sharedKey) this.shared.set(sharedKey, session);
     this.connected.set(session, (this.connected.get(session) ?? 0) + 1);
     if (editor) this.gate.consent.editors.add(editor);
@@ -91,6 +92,7 @@ export class Service implements Host {
       const result = failure(DeskhandError.from(thrown));
       return { ...result, text: withinBudget(result.text) };
     } finally {
+      this.desk.numbering.save();
       if (this.acting.delete(token)) this.changed();
     }
   }

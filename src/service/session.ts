@@ -1,5 +1,7 @@
 import type { Asker } from "./control/consent";
+import type { Numbering } from "./numbering";
 import { Images } from "./observation/images";
+import { Refs } from "./observation/refs";
 import { Viewer } from "./observation/viewer";
 import type { Access } from "./transport/protocol";
 
@@ -8,7 +10,7 @@ export class Session implements Asker {
   readonly granted = new Set<string>();
   readonly declined = new Set<string>();
   readonly viewer: Viewer;
-  readonly images = new Images();
+  readonly images: Images;
   /** The last target, then the windows that it is a dialog of. */
   targets: string[] = [];
   keyboard: { window?: string } = {};
@@ -16,9 +18,10 @@ export class Session implements Asker {
   constructor(
     readonly name: string,
     readonly access: Access,
-    windowRef: (id: string) => string,
+    numbering: Numbering,
   ) {
-    this.viewer = new Viewer(windowRef);
+    this.viewer = new Viewer(numbering.windowRef, new Refs(numbering.nextElement));
+    this.images = new Images(numbering.nextImage);
   }
 
   endTask(): void {

@@ -11,25 +11,6 @@ export interface TargetArgs {
 
 const LISTED = 12;
 
-/** Short ids for windows. A number is never given out twice. */
-export class WindowRefs {
-  private readonly numbers = new Map<string, number>();
-  private last = 0;
-
-  readonly of = (id: string): string => {
-    if (!this.numbers.has(id)) this.numbers.set(id, ++this.last);
-    return `w${this.numbers.get(id)}`;
-  };
-
-  /** Forgets the windows that closed long ago. Recent ones are still named in the report of their closing. */
-  prune(open: WindowInfo[]): void {
-    for (const id of this.numbers.keys()) {
-      if (this.numbers.size <= open.length + 1_000) return;
-      if (!open.some((window) => window.id === id)) this.numbers.delete(id);
-    }
-  }
-}
-
 export interface TargetContext {
   /** Front to back. */
   windows: WindowInfo[];

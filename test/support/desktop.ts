@@ -16,6 +16,14 @@ export interface OpenFile {
   read(): Promise<string>;
 }
 
+/** Mousepad can take its own save for another program's change, and ask about it. In this environment it does not. */
+export async function calmMousepad(home: string): Promise<NodeJS.ProcessEnv> {
+  const settings = join(home, ".config/glib-2.0/settings");
+  await mkdir(settings, { recursive: true });
+  await writeFile(join(settings, "keyfile"), "[org/xfce/mousepad/preferences/file]\nmonitor-changes=false\n");
+  return { GSETTINGS_BACKEND: "keyfile" };
+}
+
 /** A private desktop with apps on it, a witness of it, and Deskhand for it. */
 export class TestDesktop implements AsyncDisposable {
   readonly x11: X11Witness;
@@ -47,11 +55,8 @@ export class TestDesktop implements AsyncDisposable {
   async openMousepad(contents: string, name = "note.txt"): Promise<OpenFile> {
     const path = join(this.session.home, name);
     await writeFile(path, contents);
-    const settings = join(this.session.home, ".config/glib-2.0/settings");
-    await mkdir(settings, { recursive: true });
-    // Mousepad can take its own save for another program's change, and would then ask about it.
-    await writeFile(join(settings, "keyfile"), "[org/xfce/mousepad/preferences/file]\nmonitor-changes=false\n");
-    await this.open(["mousepad", "--disable-server", path], name, { GSETTINGS_BACKEND: "keyfile" });
+
+    await this.open(["mousepad", "--disable-server", path], name, await calmMousepad(this.session.home));
     return { path, read: () => readFile(path, "utf8") };
   }
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { idOf, parseId } from "../../src/backends/linux/atspi/ids";
-import { addressOf, parseAddress } from "../../src/service/observation/elements";
+import { addressOf, parseAddress } from "../../src/service/observation/address";
 import { fc } from "./property";
 
 const cell = fc.record({ row: fc.nat(1_048_575), column: fc.nat(16_383) }).map((each) => ({ ...each }));

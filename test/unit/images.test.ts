@@ -3,20 +3,21 @@ import type { Image, Rect } from "../../src/backends/backend";
 import { fitted } from "../../src/backends/frames/encode";
 import { contains } from "../../src/geometry";
 import { Images, type Shot, sourcePoint, sourceRect, windowPoint } from "../../src/service/observation/images";
+import { counter } from "./counter";
 import { fc } from "./property";
 import { outcomeOf, windowOf } from "./samples";
 
 const SCREEN = { x: 1920, y: 0, width: 3072, height: 1536 };
 const imageOf = (region: Rect): Image => ({ ...fitted(region), region, mimeType: "image/png", data: "" });
 const shotOf = (source: Rect, window?: string): Shot =>
-  new Images().add(imageOf({ ...source, x: 0, y: 0 }), source, window);
+  new Images(counter()).add(imageOf({ ...source, x: 0, y: 0 }), source, window);
 
 test("a pixel of a scaled or zoomed screenshot maps to within a pixel of the middle of what it shows", () => {
   const side = fc.integer({ min: 1, max: 8_000 });
   const regions = fc.record({ x: fc.nat(500), y: fc.nat(500), width: side, height: side });
   fc.assert(
     fc.property(regions, fc.nat(), fc.nat(), (region, across, down) => {
-      const shot = new Images().add(imageOf(region), SCREEN);
+      const shot = new Images(counter()).add(imageOf(region), SCREEN);
       const [x, y] = [across % shot.width, down % shot.height];
       const point = sourcePoint(shot, { x, y });
       expect(contains(region, point)).toBe(true);
@@ -50,7 +51,7 @@ test("a pixel of a second display goes to the target's frontmost window there, a
 });
 
 test("points refer to the named screenshot, or else the latest of their own target", () => {
-  const images = new Images();
+  const images = new Images(counter());
   const [first, second] = ["a", "a", "b"].map((window) => images.add(imageOf(SCREEN), SCREEN, window));
   expect(images.find(undefined, ["a"])).toBe(second);
   expect(images.find(first!.id, ["a"])).toBe(first);

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import type { Role } from "../../src/backends/backend";
-import type { Element } from "../../src/service/observation/elements";
+import type { Element } from "../../src/service/observation/element";
 import { Refs } from "../../src/service/observation/refs";
+import { counter } from "./counter";
 import { fc } from "./property";
 import { outcomeOf } from "./samples";
 
@@ -17,7 +18,7 @@ test("a ref lasts as long as its element, whatever its name, and is never anothe
   const sighting = fc.tuple(fc.constantFrom(..."abcd"), fc.constantFrom("w", "v"), fc.string());
   fc.assert(
     fc.property(fc.array(sighting, { size: "medium" }), (sightings) => {
-      const refs = new Refs();
+      const refs = new Refs(counter());
       const given = sightings.map(([id, window, name]) => refs.of(element(id, "button", name, window)));
       for (const [index, [node, window]] of sightings.entries())
         expect(refs.resolve(given[index]!)).toMatchObject({ node, window });
@@ -27,17 +28,17 @@ test("a ref lasts as long as its element, whatever its name, and is never anothe
 });
 
 test("a row that the toolkit reuses for other data gets another ref", () => {
-  const refs = new Refs();
+  const refs = new Refs(counter());
   expect(refs.of(element("row", "listitem", "a.txt"))).not.toBe(refs.of(element("row", "listitem", "b.txt")));
 });
 
 test("a ref that was never shown is stale_ref, and what is no ref is bad_args", () => {
-  expect(outcomeOf(() => new Refs().resolve("e1"))).toMatch(/^stale_ref: /);
-  expect(outcomeOf(() => new Refs().resolve("Save"))).toMatch(/^bad_args: .*name/);
+  expect(outcomeOf(() => new Refs(counter()).resolve("e1"))).toMatch(/^stale_ref: /);
+  expect(outcomeOf(() => new Refs(counter()).resolve("Save"))).toMatch(/^bad_args: .*name/);
 });
 
 test("a ref that has been forgotten is stale, and its number is not given out again", () => {
-  const refs = new Refs();
+  const refs = new Refs(counter());
   const first = refs.of(element("first"));
   for (let index = 0; index < 50_000; index++) refs.of(element(String(index)));
   expect(outcomeOf(() => refs.resolve(first))).toMatch(/^stale_ref: /);

@@ -1,6 +1,7 @@
 import type { Role, UiNode, WindowInfo } from "../../src/backends/backend";
 import { DeskhandError } from "../../src/errors";
-import { type Element, toElements } from "../../src/service/observation/elements";
+import type { Element } from "../../src/service/observation/element";
+import { toElements } from "../../src/service/observation/flatten";
 
 export function node(role: Role, name: string, more: Partial<UiNode> = {}): UiNode {
   return { id: `${role} ${name}`, role, name, states: [], children: [], ...more };

@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import { ROLES, type UiNode } from "../../src/backends/backend";
 import { RESULT_BYTES } from "../../src/limits";
+import { Refs } from "../../src/service/observation/refs";
 import type { Snapshot } from "../../src/service/observation/snapshot";
 import { type Row, Viewer } from "../../src/service/observation/viewer";
+import { counter } from "./counter";
 import { anyText, fc } from "./property";
 import { elementsIn, node, windowOf } from "./samples";
 
@@ -12,7 +14,7 @@ const snapshotOf = (...nodes: UiNode[]): Snapshot => ({
   windows: [info],
 });
 const render = (viewer: Viewer, rows: Row[], page = 1): string => viewer.render(rows, RESULT_BYTES, page, "go on");
-const newViewer = (): Viewer => new Viewer(() => "w1");
+const newViewer = (): Viewer => new Viewer(() => "w1", new Refs(counter()));
 
 function linesOf(...nodes: UiNode[]): string[] {
   const viewer = newViewer();

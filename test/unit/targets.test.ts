@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { rootOf, sceneOf } from "../../src/service/observation/snapshot";
-import { resolveTarget, type TargetArgs, WindowRefs } from "../../src/service/targets";
+import { resolveTarget, type TargetArgs } from "../../src/service/targets";
 import { outcomeOf, windowOf } from "./samples";
 
 const app = { id: "writer", name: "Word Processor", executable: "/opt/office/soffice" };
@@ -15,9 +15,8 @@ const secret = windowOf("diary", { pid: 3, title: "Private report" });
 const windows = [dialog, draft, report, calculator, secret];
 
 function resolve(args: TargetArgs, last: string[] = []): string {
-  const refs = new WindowRefs();
-  for (const { id } of windows) refs.of(id);
-  return resolveTarget(args, { windows, refOf: refs.of, allowed: (window) => window !== secret, last }).id;
+  const refOf = (id: string): string => `w${windows.findIndex((window) => window.id === id) + 1}`;
+  return resolveTarget(args, { windows, refOf, allowed: (window) => window !== secret, last }).id;
 }
 
 test.each<[TargetArgs, string[], string]>([

@@ -1,6 +1,6 @@
 import type { Backend, InputEvent, Modifier, Point, RawRoute, WindowInfo } from "../../backends/backend";
 import { DeskhandError, hasCode } from "../../errors";
-import type { Element } from "../observation/elements";
+import type { Element } from "../observation/element";
 import type { Refs } from "../observation/refs";
 import { busyElements, isLoading, type Scope, type Snapshot, type SnapshotReader } from "../observation/snapshot";
 import { reacted } from "./reaction";
@@ -66,6 +66,8 @@ const LOADING_MS = 3_000;
 const PATIENCE_MS = 250;
 /** A window that animates is read again at most this often. */
 const REPAINT_MS = 30;
+/** A call that has waited this long lets another have the seat. */
+const STALL_MS = 300;
 /** A blinking caret repaints a strip no wider than this. */
 const CARET_WIDTH = 4;
 
@@ -77,6 +79,7 @@ export class Batch implements AsyncDisposable {
   sent = false;
   private seat?: AsyncDisposable;
   private engaged?: number;
+  private buttonsDown = 0;
   private readonly pid?: number;
   private readonly earlier: Set<string>;
 
@@ -106,8 +109,26 @@ export class Batch implements AsyncDisposable {
     await seat?.[Symbol.asyncDispose]();
   }
 
+  /** Waits for something that may take long, such as a frozen app, without keeping other calls from the seat. */
+  async stalling<Result>(work: Promise<Result>): Promise<Result> {
+    if (!this.seat || this.buttonsDown > 0) return work;
+    const done = new AbortController();
+    const yieldSeat = (): void =>
+      void this.stage.seat.contended(done.signal).then(
+        () => this.leaveSeat(),
+        () => {},
+      );
+    const timer = setTimeout(yieldSeat, STALL_MS);
+    try {
+      return await work;
+    } finally {
+      clearTimeout(timer);
+      done.abort(null);
+    }
+  }
+
   read(scope: Scope): Promise<Snapshot> {
-    return this.stage.reader.read(this.stage.targets, scope, this.stage.signal);
+    return this.stalling(this.stage.reader.read(this.stage.targets, scope, this.stage.signal));
   }
 
   async refresh(): Promise<Snapshot> {
@@ -179,13 +200,15 @@ export class Batch implements AsyncDisposable {
       if (hasCode(error, "needs_foreground")) this.sent = sentBefore;
       throw error;
     }
+    for (const event of events)
+      if (event.kind === "button") this.buttonsDown = Math.max(0, this.buttonsDown + (event.down ? 1 : -1));
     this.stage.keyboard.window = window.id;
     return route;
   }
 
   async flush(): Promise<void> {
     const window = this.snapshot.views.at(-1)?.info.id;
-    if (window) await this.stage.backend.activity.flush({ window }, this.stage.signal);
+    if (window) await this.stalling(this.stage.backend.activity.flush({ window }, this.stage.signal));
   }
 
   /** Waits for the UI to settle and for `done` to hold of it, the latter for at most `patienceMs`. */

@@ -1,5 +1,5 @@
 import { diffLines } from "../observation/diff";
-import type { Element } from "../observation/elements";
+import type { Element } from "../observation/element";
 import { type Line, toLines } from "../observation/lines";
 import type { Snapshot, View } from "../observation/snapshot";
 

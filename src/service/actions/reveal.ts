@@ -1,7 +1,7 @@
 import type { Point, Rect, WindowInfo } from "../../backends/backend";
 import { DeskhandError } from "../../errors";
 import { centre, intersect } from "../../geometry";
-import { closest, type Element } from "../observation/elements";
+import { closest, type Element } from "../observation/element";
 import { identityOf } from "../observation/refs";
 import { elementsOf } from "../observation/snapshot";
 import type { Batch, Route } from "./batch";

@@ -1,7 +1,7 @@
 import { Mutex } from "async-mutex";
 import type { Backend } from "../../backends/backend";
 import { DeskhandError } from "../../errors";
-import { unlessAborted } from "../../waiting";
+import { Bell, unlessAborted } from "../../waiting";
 
 const GAP = { gapMs: 700, timeoutMs: 5_000 };
 
@@ -19,6 +19,8 @@ export async function acquire(mutex: Mutex, signal: AbortSignal): Promise<Dispos
 /** The agent's one pointer and keyboard, which calls take in turn so that their input never interleaves. */
 export class Seat {
   private readonly mutex = new Mutex();
+  private readonly wanted = new Bell();
+  private waiting = 0;
 
   constructor(private readonly backend: Backend) {}
 
@@ -31,9 +33,16 @@ export class Seat {
     );
   }
 
+  /** Resolves when another call is waiting for the seat. */
+  async contended(signal: AbortSignal): Promise<void> {
+    await this.wanted.until(() => this.waiting > 0, Number.POSITIVE_INFINITY, signal);
+  }
+
   /** Disposing of the result releases whatever is held and gives the person back what was borrowed. */
   async take(window: string | undefined, signal: AbortSignal): Promise<AsyncDisposable> {
-    const lock = await acquire(this.mutex, signal);
+    this.waiting++;
+    this.wanted.ring();
+    const lock = await acquire(this.mutex, signal).finally(() => this.waiting--);
     const leave = async (): Promise<void> => {
       using _ = lock;
       await this.backend.input.rest({}).catch(() => {});

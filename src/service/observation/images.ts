@@ -18,10 +18,11 @@ const REMEMBERED = 50;
 /** The screenshots that one client has been given, so that it can name their pixels. */
 export class Images {
   private shots: Shot[] = [];
-  private last = 0;
+
+  constructor(private readonly nextNumber: () => number) {}
 
   add({ width, height, region }: Image, source: Rect, window?: string): Shot {
-    const shot = { id: `i${++this.last}`, width, height, region, window, source };
+    const shot = { id: `i${this.nextNumber()}`, width, height, region, window, source };
     this.shots = [...this.shots.slice(1 - REMEMBERED), shot];
     return shot;
   }

@@ -1,6 +1,7 @@
 import type { State } from "../../backends/backend";
 import { bare, count, quote } from "../../quote";
-import { addressOf, closest, type Element } from "./elements";
+import { addressOf } from "./address";
+import { closest, type Element } from "./element";
 import { identityOf } from "./refs";
 
 /** One line of a snapshot, before it is given its ref. */
@@ -45,7 +46,7 @@ export function describe(element: Element, { geometry }: LineOptions = {}): stri
   const nameLimit = role === "text" ? TEXT_LENGTH : NAME_LENGTH;
   if (label) parts.push(quote(label, nameLimit));
   const valueLimit = role === "terminal" ? TERMINAL_LENGTH : TEXT_LENGTH;
-  if (value !== undefined && (role === "textbox" || (value && value !== name)))
+  if (value !== undefined && (role === "textbox" || states.includes("editable") || (value && value !== name)))
     parts.push("=", quote(value, valueLimit));
   const length = element.length ?? (value ?? name).length;
   if (states.includes("password")) parts.push(`(${count(element.length ?? 0)} characters)`);
@@ -100,7 +101,7 @@ function rowLines(row: Element[]): Line[] {
   for (const element of row) {
     const { cell, name, value, states } = element;
     const text = value || name;
-    const marks = (["checked", ...(inSheet ? ["focused"] : [])] as State[]).filter((state) => states.includes(state));
+    const marks = states.filter((state) => state === "checked");
     if (!cell || (!text && marks.length === 0)) continue;
     const part = [`${addressOf(cell)}=${quote(text, CELL_LENGTH)}`, ...marks].join(" ");
     const last = lines.at(-1);

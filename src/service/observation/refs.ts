@@ -1,7 +1,7 @@
 import type { Role } from "../../backends/backend";
 import { DeskhandError } from "../../errors";
 import { quote } from "../../quote";
-import type { Element } from "./elements";
+import type { Element } from "./element";
 
 /** Toolkits reuse the node of a row for other data, so a row with other text is another element. */
 const RECYCLED: ReadonlySet<Role> = new Set<Role>(["cell", "listitem", "option", "row", "treeitem"]);
@@ -21,16 +21,16 @@ export interface Referent {
   node: string;
 }
 
-/** The refs that one client has been shown. A number is never given out twice. */
+/** The refs that one client has been shown.  */
 export class Refs {
   private readonly byIdentity = new Map<string, number>();
   private readonly byNumber = new Map<number, Referent>();
 
-  constructor(private last = 0) {}
+  constructor(private readonly nextNumber: () => number) {}
 
   numberOf(element: Element): number {
     const identity = identityOf(element);
-    const number = this.byIdentity.get(identity) ?? ++this.last;
+    const number = this.byIdentity.get(identity) ?? this.nextNumber();
     this.byIdentity.set(identity, number);
     this.byNumber.delete(number);
     this.byNumber.set(number, { identity, window: element.window, node: element.id });

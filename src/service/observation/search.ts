@@ -1,7 +1,8 @@
 import { ROLES, type Role } from "../../backends/backend";
 import { DeskhandError } from "../../errors";
 import { quote } from "../../quote";
-import { addressOf, type Element } from "./elements";
+import { addressOf } from "./address";
+import type { Element } from "./element";
 
 /** What other platforms and the web call our roles. */
 const ROLE_SYNONYMS: Record<string, Role[]> = {

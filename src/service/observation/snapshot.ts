@@ -1,6 +1,7 @@
 import type { Backend, WindowInfo } from "../../backends/backend";
 import { hasCode } from "../../errors";
-import { type Element, toElements } from "./elements";
+import type { Element } from "./element";
+import { toElements } from "./flatten";
 
 /** One window at one moment. */
 export interface View {

@@ -1,10 +1,10 @@
 import type { WindowInfo } from "../../backends/backend";
 import { bare, count, quote } from "../../quote";
 import { diffLines } from "./diff";
-import { closest, type Element } from "./elements";
+import { closest, type Element } from "./element";
 import { type Line, type LineOptions, toLines } from "./lines";
 import { pageAt, paginate } from "./paging";
-import { Refs } from "./refs";
+import type { Refs } from "./refs";
 import type { Snapshot, View } from "./snapshot";
 
 /** A line of a result. One that is about an element gets its ref only if it is really shown. */
@@ -24,12 +24,14 @@ const LISTED_REMOVALS = 6;
 
 /** Renders snapshots for one client, and remembers what that client has been shown. */
 export class Viewer {
-  readonly refs = new Refs();
   private readonly seen = new Map<string, { header: string; info: WindowInfo; lines: Line[] }>();
   /** Windows that are no news to this client, though it may not have seen inside them. */
   private readonly known = new Set<string>();
 
-  constructor(private readonly windowRef: (id: string) => string) {}
+  constructor(
+    private readonly windowRef: (id: string) => string,
+    readonly refs: Refs,
+  ) {}
 
   header({ id, app, title, bounds, owner, modal, minimized }: WindowInfo): string {
     const kind = [modal && "modal", (owner || modal) && "dialog", minimized && "minimized"].filter(Boolean);

@@ -20,7 +20,7 @@ const words = (...parts: (string | false | undefined)[]): string => parts.filter
 const place = ({ x, y, width, height }: Rect): string => `${width}x${height} at ${x},${y}`;
 
 function windowLine(window: WindowInfo, { context, standing }: Lister, showWorkspace: boolean): string {
-  const refOf = context.desk.windowRefs.of;
+  const refOf = context.desk.numbering.windowRef;
   return words(
     refOf(window.id),
     bare(window.app.id),
@@ -49,7 +49,7 @@ const LISTS: Record<(typeof KINDS)[number], (lister: Lister) => Promise<string[]
     return [...byApp.values()].flatMap(([first, ...others]) => {
       if (!first || !wanted(first.app)) return [];
       const all = [first, ...others];
-      const refs = all.map(({ id }) => desk.windowRefs.of(id)).join(",");
+      const refs = all.map(({ id }) => desk.numbering.windowRef(id)).join(",");
       return [
         words(
           bare(first.app.id),

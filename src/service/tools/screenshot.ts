@@ -4,7 +4,7 @@ import { DeskhandError } from "../../errors";
 import { RESULT_BYTES } from "../../limits";
 import { isOnScreen } from "../actions/reveal";
 import type { CallContext } from "../call-context";
-import { CONTROLS } from "../observation/elements";
+import { CONTROLS } from "../observation/element";
 import { requireCurrent, sourceRect } from "../observation/images";
 import { lineOf } from "../observation/lines";
 import { identityOf } from "../observation/refs";
@@ -51,7 +51,7 @@ export const screenshot = defineTool({
       const shot = session.images.find(args.image, scope && [...scope.ids, scope.front.id]);
       request.region = sourceRect(shot, args.region);
       if (shot.window === undefined) return pictureOfScreen(context, shot.source, request);
-      const { window } = await context.target({ window: desk.windowRefs.of(shot.window) });
+      const { window } = await context.target({ window: desk.numbering.windowRef(shot.window) });
       requireCurrent(shot, window);
       return ofWindow({ ...args, app: undefined, window: undefined }, context, request);
     }

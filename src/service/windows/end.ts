@@ -36,7 +36,7 @@ export async function end(context: CallContext, scope: Target, action: "close" |
   if (gone(windows))
     return [
       `${action}: confirmed`,
-      ...doomed.map(({ id, title }) => `- ${desk.windowRefs.of(id)} ${quote(title)} closed`),
+      ...doomed.map(({ id, title }) => `- ${desk.numbering.windowRef(id)} ${quote(title)} closed`),
     ].join("\n");
   if (action === "kill")
     throw new DeskhandError("mismatch", `${quote(app.name)} still has a window. List the windows to see what is left.`);

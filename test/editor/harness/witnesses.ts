@@ -3,6 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import type { PrivateDesktop } from "../../../src/desktop/private-desktop";
+import { calmMousepad } from "../../support/desktop";
 
 export const execute = promisify(execFile);
 
@@ -10,7 +11,7 @@ export const execute = promisify(execFile);
 export async function openInMousepad(desktop: PrivateDesktop, contents: string): Promise<string> {
   const file = join(desktop.home, "note.txt");
   await writeFile(file, contents);
-  desktop.spawn(["mousepad", file]);
+  desktop.spawn(["mousepad", file], { env: await calmMousepad(desktop.home) });
   await execute("xdotool", ["search", "--sync", "--onlyvisible", "--name", "note.txt"], {
     env: desktop.env,
     timeout: 30_000,

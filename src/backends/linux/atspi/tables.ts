@@ -73,7 +73,7 @@ export async function readSheetCell(walk: Walk, sheet: Ref, address: Address): P
   return { ...node, id: idOf(sheet, address), name: "", value: text, cell: address, children: [] };
 }
 
-/** The cells on screen that hold anything, and the one with the cursor. Most are empty, and cost two calls each. */
+/** The cells on screen that hold anything. Most are empty, and cost two calls each. */
 async function readSheet(walk: Walk, node: UiNode, ref: Ref, size: Address): Promise<void> {
   const { client } = walk;
   const corner = await anchor(walk, node, ref);
@@ -82,14 +82,12 @@ async function readSheet(walk: Walk, node: UiNode, ref: Ref, size: Address): Pro
     span(walk, node, ref, "column", size.column, corner),
   ]);
   const addresses = range(...rows).flatMap((row) => range(...columns).map((column) => ({ row, column })));
-  const selected = await client.call<Ref>(ref, "Selection", "GetSelectedChild", "i", [0]);
-  const cursor = isNull(selected) ? undefined : await addressOf(walk, ref, selected);
+
   const cells = await Promise.all(
     addresses.map(async (address): Promise<UiNode[]> => {
       const cell = await cellRef(walk, ref, address);
       const value = isNull(cell) ? "" : ((await client.call<string>(cell, "Text", "GetText", "ii", [0, -1])) ?? "");
-      const focused = address.row === cursor?.row && address.column === cursor.column;
-      if (!cell || (!value && !focused)) return [];
+      if (!cell || !value) return [];
       const bounds = await walk.placement.boundsOf(cell);
       return [
         {
@@ -99,7 +97,7 @@ async function readSheet(walk: Walk, node: UiNode, ref: Ref, size: Address): Pro
           value,
           cell: address,
           bounds,
-          states: focused ? ["focused"] : [],
+          states: [],
           children: [],
         },
       ];

@@ -81,9 +81,10 @@ export class Walk {
     // Qt says that the options of a closed combo box are showing, and that the current tab and a field's viewport have the focus.
     const closed = role === "option" && !this.placement.hasPopups;
     if (closed && !always && this.scope === "visible") return "unread";
-    const states = statesOf(set, role, kind, showing && !closed).filter(
-      (state) => state !== "focused" || (role !== "tab" && role !== "group") || this.client.toolkit !== "qt",
-    );
+    let states = statesOf(set, role, kind, showing && !closed);
+    if (this.client.toolkit === "qt" && (role === "tab" || role === "group") && states.includes("focused")) {
+      states = [...states.filter((state) => state !== "focused"), ...(role === "tab" ? ["selected" as const] : [])];
+    }
     const node: UiNode = { id, role, name: "", states, children: [] };
     const inner = { inCombo: context.inCombo || role === "combobox", offscreen: !showing && this.client.isGtk4 };
     await this.fill(node, ref, kind, set, inner);

@@ -2,7 +2,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { VALUE_PREVIEW } from "../../../backends/backend";
 import { DeskhandError } from "../../../errors";
 import { count, quote } from "../../../quote";
-import type { Element } from "../../observation/elements";
+import type { Element } from "../../observation/element";
 import { describe } from "../../observation/lines";
 import { plain } from "../../observation/search";
 import { elementsOf } from "../../observation/snapshot";
@@ -62,15 +62,14 @@ async function examine(
 export async function awaitCondition(batch: Batch, step: Step): Promise<Receipt> {
   const waiting = step.action === "wait";
   if (!namesElement(step) && step.text === undefined) {
-    await pause(step.ms, undefined, { signal: batch.stage.signal });
+    await batch.stalling(pause(step.ms, undefined, { signal: batch.stage.signal }));
     await batch.refresh();
     return { outcome: "confirmed" };
   }
   const limit = waiting ? (step.ms ?? DEFAULT_WAIT_MS) : batch.finished > 0 ? GRACE_MS : 0;
   let seen = await examine(batch, step, true);
   if (!seen.holds) {
-    if (limit > GRACE_MS) await batch.leaveSeat();
-    await batch.settle(async () => (await examine(batch, step, false)).holds, limit);
+    await batch.stalling(batch.settle(async () => (await examine(batch, step, false)).holds, limit));
     seen = await examine(batch, step, true);
   }
   if (seen.holds) return { outcome: "confirmed", element: seen.element };

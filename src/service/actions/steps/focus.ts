@@ -1,5 +1,5 @@
 import { DeskhandError, hasCode } from "../../../errors";
-import type { Element } from "../../observation/elements";
+import type { Element } from "../../observation/element";
 import { elementsOf } from "../../observation/snapshot";
 import type { Batch, Receipt, Route } from "../batch";
 import { holding, parseKeys } from "../keys";
@@ -44,6 +44,12 @@ export async function giveFocus(batch: Batch, target: Element): Promise<Route | 
     const inside = focusedIn(batch, window.id)?.parent?.id === target.id;
     return inside || (current?.states.includes("focused") === true && !current.focusRemembered);
   };
+  // A sheet moves its cursor when asked, and a cell can be read back without reading the whole sheet.
+  if (target.parent?.role === "sheet" && (await batch.operate(target, accessibility.focus))) {
+    await batch.flush();
+    const [cell] = await batch.stage.reader.subtree(target, batch.stage.signal);
+    if (cell?.states.includes("focused")) return "accessibility";
+  }
   await wake(batch, { window });
   if (await hasFocus()) return undefined;
   // Asking a toolkit to focus an element also raises its window. A click does not, but suits only a field or a cell.

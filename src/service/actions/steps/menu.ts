@@ -1,6 +1,6 @@
 import { DeskhandError, hasCode } from "../../../errors";
 import { quote } from "../../../quote";
-import { closest, type Element } from "../../observation/elements";
+import { closest, type Element } from "../../observation/element";
 import { matchName } from "../../observation/search";
 import { elementsOf } from "../../observation/snapshot";
 import type { Batch, Receipt } from "../batch";

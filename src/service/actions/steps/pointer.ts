@@ -1,7 +1,7 @@
 import type { Button, InputEvent, Modifier, Point, Role, WindowInfo } from "../../../backends/backend";
 import { DeskhandError, hasCode } from "../../../errors";
 import { offsetBy, relativeTo } from "../../../geometry";
-import { CONTROLS, type Element } from "../../observation/elements";
+import { CONTROLS, type Element } from "../../observation/element";
 import type { Batch, Receipt, Route } from "../batch";
 import { holding, parseModifier } from "../keys";
 import { elementAt, locate, type Spot } from "../locate";

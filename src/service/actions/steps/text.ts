@@ -1,7 +1,7 @@
 import type { InputEvent, TextState, WindowInfo } from "../../../backends/backend";
 import { DeskhandError, hasCode } from "../../../errors";
 import { count, quote } from "../../../quote";
-import { closest, type Element } from "../../observation/elements";
+import { closest, type Element } from "../../observation/element";
 import { elementsOf } from "../../observation/snapshot";
 import type { Batch, Receipt, Route } from "../batch";
 import { parseKeys, tap } from "../keys";
@@ -33,12 +33,12 @@ export function readText(batch: Batch, { window, id }: Element): Promise<TextSta
   return batch.stage.backend.accessibility.text({ window, node: id }, batch.stage.signal);
 }
 
-/** The field inside a combo box or spin button, where it has one. */
+/** The field inside a combo box, where it has one. */
 export function fieldOf(batch: Batch, element: Element): Element {
-  if (takesText(element)) return element;
+  if (element.role !== "combobox") return element;
   return (
     elementsOf(batch.snapshot).find(
-      (each) => takesText(each) && element.role === "combobox" && closest(each, ({ id }) => id === element.id),
+      (each) => each.role === "textbox" && closest(each, ({ id }) => id === element.id),
     ) ?? element
   );
 }
@@ -220,7 +220,7 @@ async function enterUnread(batch: Batch, spot: Spot, { text, clear, submit, past
           : await deliver(batch, window, text, pasteKeys);
       return submit ? batch.send(window, tap("enter")) : route;
     },
-    { element, canvas: !focused || inSheet || focused.role === "canvas" ? window : undefined },
+    { element, canvas: !focused || (inSheet && !submit) || focused.role === "canvas" ? window : undefined },
   );
   if (element?.role !== "cell" || !submit || /[\t\n]/.test(text)) return receipt;
   const cell = await reread(batch, element);

@@ -1,7 +1,7 @@
 import type { Role, State } from "../../../backends/backend";
 import { DeskhandError, hasCode } from "../../../errors";
 import { quote } from "../../../quote";
-import type { Element } from "../../observation/elements";
+import type { Element } from "../../observation/element";
 import { matchName, plain } from "../../observation/search";
 import { elementsOf } from "../../observation/snapshot";
 import type { Batch, Receipt, Route } from "../batch";
