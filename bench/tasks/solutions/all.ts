@@ -1,0 +1,11 @@
+import type { Solutions } from "../agent";
+import { calc } from "./calc";
+import { calculator } from "./calculator";
+import { chromium } from "./chromium";
+import { featherpad } from "./featherpad";
+import { mousepad } from "./mousepad";
+import { tk } from "./tk";
+import { widgetFactory } from "./widget-factory";
+import { xterm } from "./xterm";
+
+export const SOLUTIONS: Solutions[] = [mousepad, widgetFactory, calculator, featherpad, chromium, calc, xterm, tk];
