@@ -1,9 +1,9 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, mkdtemp, readFile, writeFile } from "node:fs/promises";
-import { createServer } from "node:http";
+import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { text as readAll } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import which from "which";
@@ -14,6 +14,8 @@ import { until } from "./until";
 
 /** A first start, with an empty profile on a busy machine. */
 const START_TIMEOUT_MS = 120_000;
+/** A terminal takes only sizes that are whole characters. */
+const SIZE_STEP_PX = 24;
 const DEFAULT_BOUNDS: Rect = { x: 20, y: 40, width: 1200, height: 720 };
 
 /** A real app's window. The app ends with the desktop at the latest. */
@@ -30,12 +32,16 @@ export interface WebPage extends RunningApp {
   reports: unknown[];
   /** Every POST but a report, such as a submitted form. It is answered with a page titled "Received". */
   posts: { path: string; body: string }[];
+  /** Raises a `told` event on the page's window. */
+  tell(): void;
 }
 
 export interface Spreadsheet extends RunningApp {
   path: string;
   /** The first sheet of the file on disk. ctrl+s saves it, and asks nothing. */
   savedCells(): Promise<SavedCells>;
+  /** Starts a Basic macro of the profile, such as `Standard.Witness.Reset`, and does not wait for it. */
+  runMacro(name: string): void;
 }
 
 /** The cells that hold something, by address. A formula is as the file has it, such as `of:=SUM([.B2:.B3])`. */
@@ -57,7 +63,7 @@ export async function openApp(
     await x11.run("wmctrl", "-i", "-r", id, "-b", "remove,maximized_vert,maximized_horz");
     await x11.run("wmctrl", "-i", "-r", id, "-e", ["10", x, y, width, height].join());
     const now = await x11.bounds(title);
-    return now.width === width && now.height === height;
+    return Math.abs(now.width - width) < SIZE_STEP_PX && Math.abs(now.height - height) < SIZE_STEP_PX;
   });
   const close = async (): Promise<void> => {
     if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, "SIGKILL");
@@ -86,7 +92,9 @@ const REPORTER = `<script>{
     const body = JSON.stringify(value);
     sent = sent.then(() => fetch("/report", { method: "POST", body }));
   };
-  addEventListener("load", () => fetch("/loaded"));
+  addEventListener("load", () => {
+    new EventSource("/loaded").onmessage = () => dispatchEvent(new Event("told"));
+  });
 }</script>`;
 
 /** Shows a page, which must have a `<title>`, in a Chromium of its own. A loopback server is the page's witness. */
@@ -99,12 +107,15 @@ export async function openChromium(
   const title = html.match(/<title>(.+?)<\/title>/)?.[1];
   if (!title) throw new Error("The page needs a <title>, by which its window is found.");
   const witness: Pick<WebPage, "reports" | "posts"> = { reports: [], posts: [] };
-  let loaded = false;
+  let listener: ServerResponse | undefined;
   const server = createServer(async (request, response) => {
     const [path = "", body] = [request.url, await readAll(request).catch(() => undefined)];
     if (body === undefined) return;
+    if (path === "/loaded") {
+      listener = response.writeHead(200, { "content-type": "text/event-stream" });
+      return;
+    }
     response.setHeader("content-type", "text/html; charset=utf-8");
-    loaded ||= path === "/loaded";
     if (path === "/report") witness.reports.push(JSON.parse(body));
     else if (request.method === "POST") witness.posts.push({ path, body });
     if (request.method === "POST") response.end("<title>Received</title><h1>Received</h1>");
@@ -117,8 +128,8 @@ export async function openChromium(
   const command = [browser, ...CHROMIUM_FLAGS, "--force-renderer-accessibility", `--user-data-dir=${profile}`];
   const app = await openApp(desktop, [...command, ...flags, url], title, bounds);
   app.child.once("exit", () => server.close().closeAllConnections());
-  await until(`${title} to load`, () => loaded);
-  return { ...app, ...witness, url };
+  await until(`${title} to load`, () => listener);
+  return { ...app, ...witness, url, tell: () => listener?.write("data: told\n\n") };
 }
 
 const CALC_SETTINGS: [path: string, name: string, value: string][] = [
@@ -131,11 +142,20 @@ const CALC_SETTINGS: [path: string, name: string, value: string][] = [
   ["Setup/Product", "ooSetupLastVersion", "999.0"],
 ];
 
+export interface CalcOptions {
+  /** The file's, ending in `.fods`. */
+  name?: string;
+  bounds?: Rect;
+  flags?: string[];
+  /** More files for the profile's `user` folder, by path. */
+  profileFiles?: Record<string, string>;
+}
+
 /** Opens rows of cells in a LibreOffice Calc of its own. A string that starts with `=` is a formula. */
 export async function openCalc(
   desktop: TestDesktop,
   rows: (string | number)[][],
-  { name = "sheet.fods", bounds, flags = [] }: { name?: string; bounds?: Rect; flags?: string[] } = {},
+  { name = "sheet.fods", bounds, flags = [], profileFiles }: CalcOptions = {},
 ): Promise<Spreadsheet> {
   const folder = await mkdtemp(join(desktop.session.home, "calc-"));
   const [path, profile] = [join(folder, name), join(folder, "profile")];
@@ -143,15 +163,17 @@ export async function openCalc(
     ([group, key, value]) =>
       `<item oor:path="/org.openoffice.${group}"><prop oor:name="${key}"><value>${value}</value></prop></item>`,
   );
-  await mkdir(join(profile, "user"), { recursive: true });
-  await writeFile(
-    join(profile, "user/registrymodifications.xcu"),
-    `<?xml version="1.0"?><oor:items xmlns:oor="http://openoffice.org/2001/registry">${items.join("")}</oor:items>`,
-  );
+  const settings = `<?xml version="1.0"?><oor:items xmlns:oor="http://openoffice.org/2001/registry">${items.join("")}</oor:items>`;
+  for (const [file, contents] of Object.entries({ "registrymodifications.xcu": settings, ...profileFiles })) {
+    await mkdir(dirname(join(profile, "user", file)), { recursive: true });
+    await writeFile(join(profile, "user", file), contents);
+  }
   await writeFile(path, flatSpreadsheet(rows));
   const command = ["localc", `-env:UserInstallation=${pathToFileURL(profile)}`, "--norestore", "--nologo"];
   const app = await openApp(desktop, [...command, ...flags, path], name, bounds);
-  return { ...app, path, savedCells: () => readSavedCells(path) };
+  // A second start on the same profile hands its arguments to the first, and ends.
+  const runMacro = (macro: string): void => void desktop.session.spawn([...command, `macro:///${macro}`]);
+  return { ...app, path, savedCells: () => readSavedCells(path), runMacro };
 }
 
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
