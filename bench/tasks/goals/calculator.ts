@@ -14,7 +14,7 @@ export const calculator = {
   "calculator-mode": async (space) => {
     await openCalculator(space);
     return {
-      goal: "Switch Calculator to its Programming mode.",
+      goal: "Switch Calculator to its Programming mode, and quit it so that it starts that way next time.",
       witness: () => space.output("gsettings", "get", "org.gnome.calculator", "button-mode"),
       expected: "'programming'",
     };

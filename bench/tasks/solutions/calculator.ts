@@ -15,6 +15,7 @@ export const calculator: Solutions<keyof typeof tasks> = {
     "calculator-mode": async (agent) => {
       const ref = refOf(await agent.observe({ app: APP }), '"Basic"');
       await agent.act(APP, { action: "click", ref }, click("Programming"));
+      await agent.window("quit", APP);
     },
     "calculator-to-mousepad": async (agent) => {
       const invoice = await agent.observe({ app: "Mousepad" });

@@ -36,7 +36,7 @@ export const mousepad: Solutions<keyof typeof tasks> = {
     "mousepad-preference": async (agent) => {
       await agent.act(APP, menu("Edit", "Preferences"));
       await agent.act(APP, set("Show line numbers", "true"), click("Editor", "tab"));
-      await agent.act(APP, set("Tab width", "3"), click("Close", "button"));
+      await agent.act(APP, set("Tab width", "3"));
     },
     "mousepad-close-unsaved": async (agent) => {
       const question = await agent.window("close", APP);
