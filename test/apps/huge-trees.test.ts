@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { describe, expect, test } from "vitest";
 import { RESULT_BYTES } from "../../src/limits";
 import { refOf, type ToolResult } from "../support/results";
-import { openCalc, openChromium } from "../support/toolkit-apps";
+import { openCalc, openChromium, type WebPage } from "../support/toolkit-apps";
 import { until } from "../support/until";
 import { expectCode, PATIENCE, SharedDesktop } from "./fixtures/shared-desktop";
 import { fixturePath } from "./fixtures/specimens";
@@ -73,23 +73,34 @@ test("one observation shows all 100 values of a 20x5 sheet, and any cell can be 
   await expect.poll(sheet.savedCells, PATIENCE).toMatchObject({ C7: { text: "Near" }, B300: { text: "Far" } });
 });
 
-test.each([
-  ["one to a line", "block"],
-  ["flowing inline", "inline"],
-])("one observation shows every visible link of 2,000, %s", async (_, display) => {
-  const html = `${await readFile(fixturePath("links.html"), "utf8")}<style>a { display: ${display} }</style>`;
-  const bounds = { x: 0, y: 0, width: 1920, height: 1080 };
-  await using page = await shared.covered(openChromium(shared.desktop, html, { bounds }));
-  const reports = page.reports as { visible?: string[] }[];
-  const text = withinBudget(await shared.observe(page));
-  const visible = await until("the page's report", () => reports.at(-1)?.visible);
-  expect(visible.length).toBeGreaterThan(40);
-  const missing = visible.filter((name) => !text.includes(`"${name}"`));
-  expect(missing.length, `of ${visible.length} visible links, in:\n${text.slice(0, 600)}\n…\n${text.slice(-300)}`).toBe(
-    0,
-  );
-  expect(text).toMatch(/^… [\d,]+ more/m);
+describe("a page of 2,000 links at 1920x1080", () => {
+  async function openLinks(layout: string): Promise<WebPage> {
+    const html = (await readFile(fixturePath("links.html"), "utf8")).replace("Many links", `Links ${layout}`);
+    const bounds = { x: 0, y: 0, width: 1920, height: 1080 };
+    return shared.covered(openChromium(shared.desktop, html, { bounds }));
+  }
 
-  await shared.act(page, { action: "click", name: "Link 1999" });
-  await expect.poll(() => reports, PATIENCE).toContainEqual({ clicked: "Link 1999" });
+  /** The links that the page reports as visible, and that `text` lacks. */
+  async function missingFrom(text: string, page: WebPage): Promise<string[]> {
+    const visible = await until("the page's report", () => (page.reports as { visible?: string[] }[]).at(-1)?.visible);
+    expect(visible.length).toBeGreaterThan(40);
+    return visible.filter((name) => !text.includes(`"${name}"`));
+  }
+
+  test.each(["one to a line", "inline in prose"])("%s has every visible link in one observation", async (layout) => {
+    await using page = await openLinks(layout);
+    const text = withinBudget(await shared.observe(page));
+    expect((await missingFrom(text, page)).length, text).toBe(0);
+    expect(text).toMatch(/^… [\d,]+ more/m);
+    await shared.act(page, { action: "click", name: "Link 1999" });
+    await expect.poll(() => page.reports, PATIENCE).toContainEqual({ clicked: "Link 1999" });
+  });
+
+  test("packed so that the visible names alone outgrow a result has them all on the announced pages", async () => {
+    await using page = await openLinks("packed");
+    let text = "";
+    for (let number = 1; number === 1 || text.includes(`page ${number}`); number++)
+      text += withinBudget(await shared.observe(page, { page: number }));
+    expect(await missingFrom(text, page)).toEqual([]);
+  });
 });

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import type { Form } from "../support/form";
+import { until } from "../support/until";
 import { expectCode, expectValues, PATIENCE, SharedDesktop } from "./fixtures/shared-desktop";
 import { openTerminal, type Terminal } from "./fixtures/specimens";
 
@@ -23,7 +24,7 @@ async function setKeyboard(layout: string, capsLock: boolean): Promise<void> {
   await shared.x11.run("xdotool", "key", "Shift_L");
   await shared.output("setxkbmap", "-variant", "", "-layout", ...layout.split(" "));
   if ((await keyboardState()).capsLock !== capsLock) await shared.x11.run("xdotool", "key", "Caps_Lock");
-  await expect.poll(async () => (await keyboardState()).capsLock, PATIENCE).toBe(capsLock);
+  await until("Caps Lock to change", async () => (await keyboardState()).capsLock === capsLock);
 }
 
 describe.each(["fr", "de", "us -variant dvorak"])("under the layout %s", (layout) => {

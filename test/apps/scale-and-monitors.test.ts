@@ -62,7 +62,7 @@ test("in a 4K window across both monitors, a point is hit from a scaled screensh
   expect(whole.text).toContain("scaled from 3600x2000");
   await expectPointHits(app, whole);
 
-  const zoom = await screenshotOf(app, { region: { x: 900, y: 0, width: 200, height: 100 } });
+  const zoom = await screenshotOf(app, { region: { x: 900, y: 0, width: 200, height: 100 }, format: "png" });
   // The swatch is 60 pixels high, and only a zoom at the native resolution shows it so.
   expect((await swatchIn(zoom, app)).height).toBe(60);
   await app.forget();

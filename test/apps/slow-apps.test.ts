@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import type { ToolResult } from "../support/results";
 import { openChromium } from "../support/toolkit-apps";
 import { expectCode, expectValues, SharedDesktop } from "./fixtures/shared-desktop";
 import { openNative } from "./fixtures/specimens";
@@ -8,7 +9,11 @@ const VERDICT_MS = 5_000;
 
 const shared = new SharedDesktop();
 
-describe.each(["GTK 3", "Qt"] as const)("a frozen %s app", (toolkit) => {
+describe.each([
+  ["GTK 3", "SIGSTOP"],
+  ["GTK 3", "a hang"],
+  ["Qt", "a hang"],
+] as const)("a %s app that is frozen by %s", (toolkit, cause) => {
   test.each([
     ["computer_observe", {}],
     ["computer_act", { steps: [{ action: "click", name: "Item 1" }] }],
@@ -18,19 +23,23 @@ describe.each(["GTK 3", "Qt"] as const)("a frozen %s app", (toolkit) => {
     await shared.observe(other);
     // One call meets an app that Deskhand has never seen, and the other one that it knows.
     if (tool === "computer_act") await shared.observe(app);
-    process.kill(await app.pid(), "SIGSTOP");
+    process.kill(await app.pid(), cause === "a hang" ? "SIGTSTP" : cause);
+    if (cause === "a hang") await app.saw({ value: "hung" });
 
     const started = performance.now();
-    const verdict = shared.call(tool, app, args).then((result) => ({ result, ms: performance.now() - started }));
-    const answer = shared.act(other, { action: "click", name: "Save" });
-    expect(await Promise.race([verdict.then(() => "frozen"), answer.then(() => "other")])).toBe("other");
-    const { result, ms } = await verdict;
-    expectCode(result, "app_not_responding");
-    expect(ms).toBeLessThan(VERDICT_MS);
+    const timed = async (call: Promise<ToolResult>) => ({ ...(await call), ms: performance.now() - started });
+    const [verdict, answer] = await Promise.all([
+      timed(shared.call(tool, app, args)),
+      timed(shared.act(other, { action: "click", name: "Save" })),
+    ]);
+    expectCode(verdict, "app_not_responding");
+    expect(verdict.ms).toBeLessThan(VERDICT_MS);
     expect(await other.received()).toEqual([{ event: "click", widget: "Save" }]);
+    // A stopped process is known at once. Only a hang has to be waited out, and the other call must not wait with it.
+    if (cause === "a hang") expect(answer.ms).toBeLessThan(verdict.ms);
 
     process.kill(await app.pid(), "SIGCONT");
-    expect(await app.received()).toEqual([]);
+    expect(await app.received()).not.toContainEqual({ event: "click", widget: "Item 1" });
     await shared.act(app, { action: "type", name: "Line", text: "thawed" });
     await expectValues(app, { Line: "thawed" });
   });
