@@ -118,6 +118,8 @@ export interface Apps {
   /** This user's processes. */
   processes: Call<None, ProcessInfo[]>;
   kill: Call<{ pid: number }>;
+  /** False if the process still runs after `timeoutMs`. */
+  awaitExit: Call<{ pid: number; timeoutMs: number }, boolean>;
 }
 
 export const ROLES = [
@@ -168,6 +170,7 @@ export type Role = (typeof ROLES)[number];
 
 export type State =
   | "busy"
+  | "checkable"
   | "checked"
   | "collapsed"
   | "default"
@@ -304,6 +307,8 @@ export type Key = string;
 
 export type InputEvent =
   | ({ kind: "move" } & Point)
+  /** Says where a drag will pass, before it starts. It sends nothing. */
+  | { kind: "path"; points: Point[] }
   | { kind: "button"; button: Button; down: boolean }
   /** In notches; positive is right and down. */
   | { kind: "wheel"; dx: number; dy: number }
@@ -315,10 +320,10 @@ export type RawRoute = "background" | "foreground";
 
 export interface Input {
   /**
-   * Until `rest`, keeps the person's focus and window order as they are, whatever the app does. With no window, it
-   * guards against windows that newly appear.
+   * Until `rest`, keeps the person's focus and window order as they are, whatever the app does. The app is that of a
+   * window, or one by its id that is about to be launched.
    */
-  engage: Call<{ window?: string }>;
+  engage: Call<InWindow | { app: string }>;
   /**
    * Delivers the events to the window's process and to no other, checking the receiver as each is sent. Where the
    * background route is not safe it gives `needs_foreground` before sending anything. The foreground route gives

@@ -1,8 +1,10 @@
 import type { Backend, InputEvent, Modifier, Point, RawRoute, WindowInfo } from "../../backends/backend";
 import { DeskhandError, hasCode } from "../../errors";
+import { quote } from "../../quote";
 import type { Element } from "../observation/element";
 import type { Refs } from "../observation/refs";
 import { busyElements, isLoading, type Scope, type Snapshot, type SnapshotReader } from "../observation/snapshot";
+import { inPieces } from "./pieces";
 import { reacted } from "./reaction";
 import type { Seat } from "./seat";
 import type { Place } from "./step";
@@ -49,6 +51,8 @@ export interface Attempt {
   /** What to compare with, if not the snapshot from just before. */
   since?: Snapshot;
   patienceMs?: number;
+  /** It is meant to run the element. */
+  activates?: boolean;
   /** It may well close a modal dialog. */
   answers?: boolean;
 }
@@ -80,6 +84,8 @@ export class Batch implements AsyncDisposable {
   private seat?: AsyncDisposable;
   private engaged?: number;
   private buttonsDown = 0;
+  /** Whether the person's own pointer and keyboard are in use. */
+  private borrowed = false;
   private readonly pid?: number;
   private readonly earlier: Set<string>;
 
@@ -106,15 +112,17 @@ export class Batch implements AsyncDisposable {
   async leaveSeat(): Promise<void> {
     const { seat } = this;
     this.seat = this.engaged = undefined;
+    this.borrowed = false;
     await seat?.[Symbol.asyncDispose]();
   }
 
-  /** Waits for something that may take long, such as a frozen app, without keeping other calls from the seat. */
+  /** Waits for something that may take long, such as a frozen app, without keeping the seat from other calls or the person. */
   async stalling<Result>(work: Promise<Result>): Promise<Result> {
     if (!this.seat || this.buttonsDown > 0) return work;
     const done = new AbortController();
+    const wanted = (): Promise<void> => (this.borrowed ? Promise.resolve() : this.stage.seat.contended(done.signal));
     const yieldSeat = (): void =>
-      void this.stage.seat.contended(done.signal).then(
+      void wanted().then(
         () => this.leaveSeat(),
         () => {},
       );
@@ -166,7 +174,7 @@ export class Batch implements AsyncDisposable {
     if (this.engaged !== window.pid) {
       await this.leaveSeat();
       await this.stage.clearInput(window);
-      this.seat = await seat.take(window.id, signal);
+      this.seat = await seat.take({ window: window.id }, signal);
       this.engaged = window.pid;
     }
     await this.stage.clearInput(window);
@@ -190,15 +198,19 @@ export class Batch implements AsyncDisposable {
   async send(window: WindowInfo, events: InputEvent[]): Promise<RawRoute> {
     const { backend, foreground, signal } = this.stage;
     const route = foreground ? "foreground" : "background";
-    if (foreground && !this.sent) await this.stage.seat.awaitGap(signal);
-    await this.engage(window);
-    const sentBefore = this.sent;
-    this.sent = true;
-    try {
-      await backend.input.send({ window: window.id, route, events }, signal);
-    } catch (error) {
-      if (hasCode(error, "needs_foreground")) this.sent = sentBefore;
-      throw error;
+    // In pieces, each of which passes the gate: the person may be asked something, or change their mind, meanwhile.
+    for (const piece of inPieces(events)) {
+      await this.engage(window);
+      if (foreground && !this.borrowed) await this.stage.seat.awaitGap(signal);
+      this.borrowed = foreground;
+      const sentBefore = this.sent;
+      this.sent ||= piece.length > 0;
+      try {
+        await backend.input.send({ window: window.id, route, events: piece }, signal);
+      } catch (error) {
+        if (hasCode(error, "needs_foreground")) this.sent = sentBefore;
+        throw error;
+      }
     }
     for (const event of events)
       if (event.kind === "button") this.buttonsDown = Math.max(0, this.buttonsDown + (event.down ? 1 : -1));
@@ -242,17 +254,24 @@ export class Batch implements AsyncDisposable {
     const before = options.since ?? this.snapshot;
     const repainted = canvas && (await this.trackPixels(canvas));
     const route = await action();
-    const changed = await this.settle(
-      async (after) => reacted(before, after, element) || Boolean((await also?.()) || (await repainted?.())),
-      patienceMs,
-    );
+    const hasReacted = async (after: Snapshot): Promise<boolean> =>
+      reacted(before, after, element) || Boolean((await also?.()) || (await repainted?.()));
+    const changed = await this.settle(hasReacted, patienceMs);
+    // A button is not for taking the focus. What it is for may be a dialog that takes a while.
+    const command = element?.role === "button" || element?.role === "link";
+    const onlyFocus = (after: Snapshot): boolean => !reacted(before, after, element, { focus: false });
+    if (changed && command && options.activates && onlyFocus(this.snapshot))
+      await this.settle((after) => !onlyFocus(after), OPENING_MS);
     const ids = ({ views }: Snapshot): string => views.map(({ info }) => info.id).join();
     const dialogMs = options.answers ? ANSWER_MS : /(\.\.\.|…)$/.test(element?.name ?? "") ? OPENING_MS : 0;
     const late =
       dialogMs > 0 &&
       ids(this.snapshot) === ids(before) &&
       (await this.settle((after) => ids(after) !== ids(before), dialogMs));
-    return { outcome: changed || late ? "changed" : "sent", route, element };
+    const [was, is] = [before, this.snapshot].map(({ views }) => views.at(-1)?.info);
+    const note =
+      is && was?.id === is.id && was.title !== is.title ? `the title became ${quote(is.title, 80)}` : undefined;
+    return { outcome: changed || late ? "changed" : "sent", route, element, note };
   }
 
   private async trackPixels({ id }: WindowInfo): Promise<(() => Promise<boolean>) | undefined> {

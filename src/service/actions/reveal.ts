@@ -62,10 +62,11 @@ function scrollArea(batch: Batch, element: Element): Element | undefined {
 async function scrollTowards(batch: Batch, element: Element, arrived: () => Promise<boolean>): Promise<boolean> {
   const { backend, reader, signal } = batch.stage;
   const area = closest(scrollArea(batch, element), ({ role }) => role === "scrollarea");
-  const bar = elementsOf(batch.snapshot).find(
-    ({ role, parent, bounds, range }) =>
-      role === "scrollbar" && parent === area && range && bounds && bounds.height > bounds.width,
+  const bars = elementsOf(batch.snapshot).filter(
+    ({ role, bounds, range }) => role === "scrollbar" && range && bounds && bounds.height > bounds.width,
   );
+  // GTK has the bar in the area, and Qt in a box beside it.
+  const bar = bars.find(({ parent }) => parent === area) ?? bars.find(({ parent }) => parent?.parent === area?.parent);
   if (!area || !bar?.range) return false;
   const order = element.cell ? [] : (await reader.subtree(area, signal)).map(({ id }) => id);
   const rankOf = ({ id, cell }: Element): number => (element.cell ? (cell?.row ?? -1) : order.indexOf(id));

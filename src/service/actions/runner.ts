@@ -1,4 +1,5 @@
 import { DeskhandError } from "../../errors";
+import { quote } from "../../quote";
 import type { Refs } from "../observation/refs";
 import type { Batch, Receipt } from "./batch";
 import type { Action, Step } from "./step";
@@ -6,7 +7,8 @@ import { awaitCondition, handOff } from "./steps/condition";
 import { focus, key } from "./steps/focus";
 import { click, menu } from "./steps/menu";
 import { drag, hover, mouseButton, scroll } from "./steps/pointer";
-import { selectText, type } from "./steps/text";
+import { selectText } from "./steps/select-text";
+import { type } from "./steps/text";
 import { perform, setValue } from "./steps/value";
 
 const HANDLERS: Record<Action, (batch: Batch, step: Step) => Promise<Receipt>> = {
@@ -67,7 +69,11 @@ function receiptLines(steps: Step[], receipts: Receipt[], refs: Refs): string[] 
     `${outcome}${route ? ` (${route})` : ""}${note ? `; ${note}` : ""}`;
   if (receipts.length <= LISTED_STEPS) {
     return receipts.map((receipt, index) => {
-      const element = receipt.element ? ` ${refs.of(receipt.element)}` : "";
+      const { element: subject } = receipt;
+      // A ref that the client has not been shown says nothing by itself.
+      const name =
+        subject && !refs.has(subject) && steps[index]?.action === "menu" ? ` ${quote(subject.name, 60)}` : "";
+      const element = subject ? ` ${refs.of(subject)}${name}` : "";
       return `${index + 1} ${steps[index]?.action}${element}: ${verdict(receipt)}`;
     });
   }

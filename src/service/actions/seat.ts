@@ -16,6 +16,8 @@ export async function acquire(mutex: Mutex, signal: AbortSignal): Promise<Dispos
   }
 }
 
+type Subject = Parameters<Backend["input"]["engage"]>[0];
+
 /** The agent's one pointer and keyboard, which calls take in turn so that their input never interleaves. */
 export class Seat {
   private readonly mutex = new Mutex();
@@ -39,16 +41,20 @@ export class Seat {
   }
 
   /** Disposing of the result releases whatever is held and gives the person back what was borrowed. */
-  async take(window: string | undefined, signal: AbortSignal): Promise<AsyncDisposable> {
+  async take(subject: Subject | undefined, signal: AbortSignal): Promise<AsyncDisposable> {
     this.waiting++;
     this.wanted.ring();
     const lock = await acquire(this.mutex, signal).finally(() => this.waiting--);
-    const leave = async (): Promise<void> => {
-      using _ = lock;
-      await this.backend.input.rest({}).catch(() => {});
+    let left: Promise<void> | undefined;
+    const leave = (): Promise<void> => {
+      left ??= this.backend.input
+        .rest({})
+        .catch(() => {})
+        .finally(lock[Symbol.dispose]);
+      return left;
     };
     try {
-      await this.backend.input.engage({ window }, signal);
+      if (subject) await this.backend.input.engage(subject, signal);
     } catch (error) {
       await leave();
       throw error;

@@ -15,6 +15,8 @@ export interface Element extends Omit<UiNode, "children"> {
   /** For a toolbar, how many of its buttons a whole snapshot leaves out. Those are marked `minor`. */
   summarizes?: number;
   minor?: boolean;
+  /** The text of the row that it is, or is in. Toolkits reuse a row's nodes for other data. */
+  rowText?: string;
 }
 
 export const CONTROLS: ReadonlySet<Role> = new Set<Role>([

@@ -1,9 +1,11 @@
 import type { Rect, Role, UiNode } from "../../backends/backend";
-import { intersect } from "../../geometry";
-import { type Element, MENUS } from "./element";
+import { centre, intersect } from "../../geometry";
+import { CONTROLS, closest, type Element, MENUS } from "./element";
 import { foldSecondMenuBar, foldSilent, joinRuns, mergeComposites, summarizeToolbars } from "./folding";
 import {
   addMenuPaths,
+  addRowTexts,
+  maskPasswords,
   nameFromContent,
   nameFromHints,
   nameFromHolders,
@@ -11,7 +13,7 @@ import {
   nameFromNeighbours,
 } from "./naming";
 
-const CLIPPING: ReadonlySet<Role> = new Set<Role>(["scrollarea", "document", "table", "sheet", "tree"]);
+const CLIPPING: ReadonlySet<Role> = new Set<Role>(["scrollarea", "document", "table", "sheet", "tree", "window"]);
 
 /** Trees come from other programs, so their depth is not to be trusted. */
 const DEEPEST = 200;
@@ -27,6 +29,8 @@ const PASSES = [
   nameFromNeighbours,
   nameFromHints.bind(null, undefined),
   nameFromHolders,
+  maskPasswords,
+  addRowTexts,
   addMenuPaths,
   summarizeToolbars,
 ];
@@ -36,6 +40,28 @@ export function toElements(root: UiNode, window: string): Element[] {
   const elements = flatten(root, window);
   for (const pass of PASSES) pass(elements);
   return elements;
+}
+
+function inDocument(element: Element): boolean {
+  return closest(element, ({ role }) => role === "document") !== undefined;
+}
+
+/** Toolkits list a grid of controls in the order in which it was built. */
+function inReadingOrder(nodes: UiNode[]): UiNode[] {
+  if (
+    !nodes.every(
+      ({ role, bounds, cell }) => bounds && !cell && (CONTROLS.has(role) || role === "text") && !MENUS.has(role),
+    )
+  )
+    return nodes;
+  const place = ({ bounds }: UiNode): Rect => bounds as Rect;
+  const lines: UiNode[][] = [];
+  for (const node of nodes.toSorted((a, b) => place(a).y - place(b).y)) {
+    const line = lines.at(-1);
+    if (line?.[0] && place(node).y < centre(place(line[0])).y) line.push(node);
+    else lines.push([node]);
+  }
+  return lines.flatMap((line) => line.sort((a, b) => place(a).x - place(b).x));
 }
 
 function flatten(root: UiNode, window: string): Element[] {
@@ -57,7 +83,8 @@ function flatten(root: UiNode, window: string): Element[] {
     const element: Element = { ...node, name: node.name.trim(), states, window, parent, clipped };
     elements.push(element);
     const inner = CLIPPING.has(node.role) ? (clipped ?? frame) : frame;
-    for (const child of children) visit(child, element, inner, depth + 1);
+    for (const child of inDocument(element) ? children : inReadingOrder(children))
+      visit(child, element, inner, depth + 1);
   };
   visit(root, undefined, undefined, 0);
   return elements;

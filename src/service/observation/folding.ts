@@ -24,8 +24,9 @@ export function foldSilent(elements: Element[]): void {
     if (NEVER_SHOWN.has(role) || decoration || innerMenu) element.folded = true;
     else if (!CONTROLS.has(role) && !ALWAYS_SHOWN.has(role) && !element.cell) {
       const repeats =
+        role !== "heading" &&
         name ===
-        closest(parent, (ancestor) => ancestor.name !== "" && (!ancestor.folded || ancestor.role === "window"))?.name;
+          closest(parent, (ancestor) => ancestor.name !== "" && (!ancestor.folded || ancestor.role === "window"))?.name;
       element.folded ||= (!name || repeats) && !value && (role === "group" || !states.includes("focused"));
     }
   }
@@ -39,7 +40,7 @@ export function joinRuns(elements: Element[]): void {
     const adjoins =
       run?.bounds &&
       element.bounds &&
-      Math.abs(element.bounds.x - run.bounds.x - run.bounds.width) <= 1 &&
+      Math.abs(element.bounds.x - run.bounds.x - run.bounds.width) <= 3 &&
       Math.abs(element.bounds.y - run.bounds.y) <= 2;
     if (
       isRun &&
@@ -48,7 +49,7 @@ export function joinRuns(elements: Element[]): void {
       adjoins &&
       closest(element, ({ role }) => role === "document")
     ) {
-      run.name = `${run.name} ${element.name}`.trim();
+      run.name = `${run.name}${/^[.,;:!?)]/.test(element.name) ? "" : " "}${element.name}`.trim();
       run.bounds = run.bounds && element.bounds && { ...run.bounds, width: run.bounds.width + element.bounds.width };
       element.folded = true;
     } else run = isRun ? element : undefined;

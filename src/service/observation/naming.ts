@@ -39,7 +39,8 @@ export function nameFromContent(elements: Element[]): void {
     const owner = closest(element.parent, ({ role, cell }) =>
       role === "cell" ? cell !== undefined : NAMED_BY_CONTENT.has(role),
     );
-    if (!owner) continue;
+    // An open expander is a button with a whole section inside.
+    if (!owner || owner.states.includes("expanded")) continue;
     const text = element.role === "image" ? element.name.replace(ICON_SUFFIX, "") : element.name;
     if (owner.hint && owner.name === owner.hint.trim() && element.role === "text" && element.name)
       owner.name = element.name;
@@ -140,5 +141,37 @@ export function addMenuPaths(elements: Element[]): void {
     if (!MENUS.has(element.role) || element.folded) continue;
     const above = closest(element.parent, ({ path }) => path !== undefined);
     element.path = above?.path ? [...above.path, above.name] : [];
+  }
+}
+
+export function addRowTexts(elements: Element[]): void {
+  const rowOf = ({ parent, cell }: Element): string => `${parent?.id} ${cell?.row}`;
+  const firstTexts = new Map<string, string>();
+  for (const element of elements) {
+    if (element.cell && !firstTexts.get(rowOf(element))) firstTexts.set(rowOf(element), element.name);
+  }
+  for (const element of elements) {
+    const { role, name, parent, cell } = element;
+    if (cell) element.rowText = parent && parent.role !== "sheet" ? firstTexts.get(rowOf(element)) : undefined;
+    else element.rowText = ["listitem", "option", "row", "treeitem"].includes(role) ? name : parent?.rowText;
+  }
+}
+
+/** Some toolkits do not say that a field hides its text. One that is called a password is taken to be one. */
+export function maskPasswords(elements: Element[]): void {
+  for (const element of elements) {
+    const { role, name, value, states } = element;
+    if (
+      role !== "textbox" ||
+      value === undefined ||
+      states.includes("multiline") ||
+      !/\bpass(word|phrase|code)\b/i.test(name)
+    )
+      continue;
+    Object.assign(element, {
+      value: undefined,
+      length: element.length ?? [...value].length,
+      states: [...states, "password"],
+    });
   }
 }

@@ -1,18 +1,13 @@
-import type { Role } from "../../backends/backend";
 import { DeskhandError } from "../../errors";
 import { quote } from "../../quote";
 import type { Element } from "./element";
-
-/** Toolkits reuse the node of a row for other data, so a row with other text is another element. */
-const RECYCLED: ReadonlySet<Role> = new Set<Role>(["cell", "listitem", "option", "row", "treeitem"]);
 
 /** Beyond this many, the refs that were shown longest ago are forgotten. */
 const REMEMBERED = 50_000;
 
 /** What makes an element the same one from one snapshot to the next. */
-export function identityOf({ window, id, role, name, parent }: Element): string {
-  const row = RECYCLED.has(role) && parent?.role !== "sheet";
-  return `${window} ${id} ${role}${row ? ` ${name}` : ""}`;
+export function identityOf({ window, id, role, rowText = "" }: Element): string {
+  return `${window} ${id} ${role} ${rowText}`;
 }
 
 export interface Referent {
@@ -40,6 +35,10 @@ export class Refs {
       this.byIdentity.delete(referent.identity);
     }
     return number;
+  }
+
+  has(element: Element): boolean {
+    return this.byIdentity.has(identityOf(element));
   }
 
   of(element: Element): string {

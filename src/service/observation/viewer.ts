@@ -1,6 +1,6 @@
 import type { WindowInfo } from "../../backends/backend";
 import { bare, count, quote } from "../../quote";
-import { diffLines } from "./diff";
+import { diffLines, telling } from "./diff";
 import { closest, type Element } from "./element";
 import { type Line, type LineOptions, toLines } from "./lines";
 import { pageAt, paginate } from "./paging";
@@ -21,12 +21,13 @@ const REF_BYTES = 8;
 const FOOTER_BYTES = 120;
 /** More elements gone than this are counted instead of listed. */
 const LISTED_REMOVALS = 6;
+const LISTED_REPEATS = 8;
 
 /** Renders snapshots for one client, and remembers what that client has been shown. */
 export class Viewer {
-  private readonly seen = new Map<string, { header: string; info: WindowInfo; lines: Line[] }>();
+  private readonly seen = new Map<string, { header: string; lines: Line[] }>();
   /** Windows that are no news to this client, though it may not have seen inside them. */
-  private readonly known = new Set<string>();
+  private readonly known = new Map<string, WindowInfo>();
 
   constructor(
     private readonly windowRef: (id: string) => string,
@@ -52,7 +53,7 @@ export class Viewer {
     for (const view of views) if (!this.seen.has(view.info.id)) this.note(view);
     for (const info of windows) {
       const sibling = views.some((view) => view.info.pid === info.pid);
-      if (sibling) this.known.add(info.id);
+      if (sibling) this.known.set(info.id, info);
     }
   }
 
@@ -60,7 +61,7 @@ export class Viewer {
   changes(snapshot: Snapshot, pid: number): Row[] {
     const { views, windows } = snapshot;
     const rows: Row[] = [];
-    for (const [id, { info }] of this.seen) {
+    for (const [id, info] of this.known) {
       if (info.pid !== pid || windows.some((window) => window.id === id)) continue;
       rows.push({ sign: "-", text: `${this.windowRef(id)} ${quote(info.title)} closed` });
     }
@@ -75,7 +76,7 @@ export class Viewer {
         continue;
       }
       const header = this.header(view.info);
-      const differences = diffLines(before.lines, visibleLines(view));
+      const differences = telling(diffLines(before.lines, visibleLines(view)), ({ element }) => this.refs.has(element));
       if (header !== before.header) rows.push({ sign: "~", text: header });
       else if (views.length > 1 && differences.length > 0) rows.push({ text: header });
       const gone = differences.filter(({ sign }) => sign === "-").length;
@@ -89,7 +90,11 @@ export class Viewer {
 
   /** One page of rows within `budget` bytes. `advice` tells how to get what is cut. */
   render(rows: Row[], budget: number, page: number, advice: string): string {
-    const pages = paginate(rows, ({ text }) => Buffer.byteLength(text) + REF_BYTES + 2, budget - FOOTER_BYTES);
+    const pages = paginate(
+      rows,
+      ({ sign, text }) => Buffer.byteLength(text) + REF_BYTES + (sign ? 2 : 0),
+      budget - FOOTER_BYTES,
+    );
     const lines = pageAt(pages, page).map(({ sign, element, text }) =>
       [sign, element && this.refs.of(element), text].filter(Boolean).join(" "),
     );
@@ -103,17 +108,17 @@ export class Viewer {
     if (!view.elements) return [header, { text: NO_TREE }];
     const offscreen = view.elements.reduce((sum, element) => sum + hiddenCount(element), 0);
     const footer = offscreen > 0 ? [{ text: `… ${count(offscreen)} more off screen: scroll, or use query` }] : [];
-    return [header, ...visibleLines(view, options), ...footer];
+    return [header, ...withoutRepeats(visibleLines(view, options)), ...footer];
   }
 
   private note(view: View): void {
-    this.seen.set(view.info.id, { header: this.header(view.info), info: view.info, lines: visibleLines(view) });
+    this.seen.set(view.info.id, { header: this.header(view.info), lines: visibleLines(view) });
   }
 
   private remember(snapshot: Snapshot): void {
     const open = new Set(snapshot.windows.map(({ id }) => id));
     for (const id of this.seen.keys()) if (!open.has(id)) this.seen.delete(id);
-    for (const id of this.known) if (!open.has(id)) this.known.delete(id);
+    for (const id of this.known.keys()) if (!open.has(id)) this.known.delete(id);
     for (const view of snapshot.views) this.note(view);
     this.startFrom(snapshot);
   }
@@ -124,6 +129,20 @@ export function visibleLines({ elements = [] }: View, options?: LineOptions): Li
   // Toolbars come last, so that a page is cut there and not in the content.
   const inToolbar = new Set(shown.filter((element) => closest(element, ({ role }) => role === "toolbar")));
   return toLines([...shown.filter((element) => !inToolbar.has(element)), ...inToolbar], options);
+}
+
+/** A long run of lines that all say the same. */
+function withoutRepeats(lines: Line[]): Row[] {
+  const runs: Line[][] = [];
+  for (const line of lines) {
+    if (runs.at(-1)?.[0]?.text === line.text) runs.at(-1)?.push(line);
+    else runs.push([line]);
+  }
+  return runs.flatMap((run): Row[] =>
+    run.length > LISTED_REPEATS
+      ? [...run.slice(0, 2), { text: `… ${count(run.length - 2)} more of the same: use query for their refs` }]
+      : run,
+  );
 }
 
 /** Tables count their own rows, and what a closed menu or combo box holds is no surprise. */

@@ -19,7 +19,7 @@ export const act = defineTool({
       .boolean()
       .optional()
       .describe("Borrow the person's pointer and keyboard. Only after needs_foreground"),
-    screenshot: z.boolean().optional(),
+    screenshot: z.boolean().optional().describe("On by default for an app with no tree"),
   }),
   reach: ({ steps }) => (steps.every(({ action }) => action === "wait" || action === "expect") ? "read" : "change"),
   check: ({ steps }) => checkSteps(steps),
@@ -43,7 +43,10 @@ export const act = defineTool({
       1,
       "use computer_observe",
     );
-    const front = args.screenshot && batch.snapshot.views.length > 0 ? batch.window() : undefined;
+    // Where there is no tree, a picture is the only way to tell what changed.
+    const { views } = batch.snapshot;
+    const front =
+      views.length > 0 && (args.screenshot ?? views.every(({ elements }) => !elements)) ? batch.window() : undefined;
     return withPicture(context, front, { text: [receipts, changes].filter(Boolean).join("\n"), error });
   },
 });

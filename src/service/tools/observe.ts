@@ -3,6 +3,7 @@ import { DeskhandError } from "../../errors";
 import { RESULT_BYTES } from "../../limits";
 import { count, quote } from "../../quote";
 import type { CallContext, Target } from "../call-context";
+import type { Element } from "../observation/element";
 import { lineOf, tableOf, toLines } from "../observation/lines";
 import { pageAt, quotedPages } from "../observation/paging";
 import { identityOf } from "../observation/refs";
@@ -65,7 +66,8 @@ async function ofWindows(args: Args, scope: Target, context: CallContext): Promi
   if (!searching || !base.elements)
     return viewer.render(viewer.whole(snapshot, { geometry }), BUDGET, page, `use query, or page ${page + 1}`);
   const elements = elementsOf(snapshot);
-  const found = search(elements, query, role).map((element): Row => lineOf(element, { geometry }));
+  const whole = query ? await Promise.all(elements.map((element) => withWholeValue(element, context))) : elements;
+  const found = search(whole, query, role).map((element): Row => lineOf(element, { geometry }));
   const unread = elements.some(
     (element) => element.role === "sheet" || (element.omitted && tableOf(element) === element),
   );
@@ -81,6 +83,13 @@ async function ofWindows(args: Args, scope: Target, context: CallContext): Promi
       : []),
   ];
   return viewer.render(rows, BUDGET, page, `narrow the query, or use page ${page + 1}`);
+}
+
+/** A tree holds only the start of a long text. */
+async function withWholeValue(element: Element, { desk, signal }: CallContext): Promise<Element> {
+  if (element.length === undefined || element.states.includes("password")) return element;
+  const state = await desk.backend.accessibility.text({ window: element.window, node: element.id }, signal);
+  return state ? { ...element, [element.value === undefined ? "name" : "value"]: state.text } : element;
 }
 
 async function ofElement(

@@ -43,6 +43,8 @@ export interface ConnectionHost {
   clients(): number;
   /** Resolves once the editors that are open on this desktop have attached. */
   editorsAttached(): Promise<void>;
+  /** On any desktop that shares this state folder, and with it the Pause. */
+  editorIsOpen(): boolean;
 }
 
 /** The service's end of one client's socket. */
@@ -103,12 +105,10 @@ export class Connection {
       await this.host.editorsAttached();
       return this.host.service.call((this.client as NonNullable<Connection["client"]>).session, tool, args, signal);
     },
-    hold: async ({ hold }) => {
+    hold: ({ hold }) => {
       const { service } = this.host;
-      if (hold === "running" && !this.client?.identity.editor) {
-        await this.host.editorsAttached();
-        if (service.gate.consent.editors.size > 0)
-          throw new DeskhandError("not_granted", "An editor is attached. Resume from there.");
+      if (hold === "running" && !this.client?.identity.editor && this.host.editorIsOpen()) {
+        throw new DeskhandError("not_granted", "An editor is attached. Resume from there.");
       }
       service.setHold(hold);
       return null;

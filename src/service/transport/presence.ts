@@ -46,13 +46,13 @@ export function readyFile(socket: string): string {
 }
 
 /** The process ids of the editors that are marked and still run. Marks of dead ones are removed. */
-export function announcedEditors(env: NodeJS.ProcessEnv): number[] {
+export function announcedEditors(env: NodeJS.ProcessEnv, desktops: "this" | "all"): number[] {
   const folder = runFolder(env);
-  const prefix = `${basename(ownSocket(env))}.editor.`;
+  const prefix = desktops === "this" ? basename(ownSocket(env)) : "";
   return readdirSync(folder)
-    .filter((name) => name.startsWith(prefix))
+    .filter((name) => name.startsWith(prefix) && /\.editor\.\d+$/.test(name))
     .flatMap((name) => {
-      const pid = Number(name.slice(prefix.length));
+      const pid = Number(name.slice(name.lastIndexOf(".") + 1));
       try {
         process.kill(pid, 0);
         return [pid];

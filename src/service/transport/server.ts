@@ -48,7 +48,7 @@ export class SocketServer implements ConnectionHost {
     } finally {
       await release();
     }
-    const expected = announcedEditors(this.env);
+    const expected = announcedEditors(this.env, "this");
     const { editors } = this.service.gate.consent;
     const allHere = (): boolean => expected.every((pid) => [...editors].some((editor) => editor.pid === pid));
     this.attached = this.changed.until(allHere, EDITOR_ATTACH_MS).then(() => {});
@@ -78,6 +78,10 @@ export class SocketServer implements ConnectionHost {
 
   clients(): number {
     return [...this.connections].filter(({ client }) => client).length;
+  }
+
+  editorIsOpen(): boolean {
+    return this.service.gate.consent.editors.size > 0 || announcedEditors(this.env, "all").length > 0;
   }
 
   editorsAttached(): Promise<void> {

@@ -86,7 +86,7 @@ export async function arrange(
   await context.clearInput(scope.window);
   if (action === "activate") await desk.seat.awaitGap(signal);
   // The seat keeps the person's focus where it is, which is just what activate is not to do.
-  await using _seat = action === "activate" ? undefined : await desk.seat.take(id, signal);
+  await using _seat = action === "activate" ? undefined : await desk.seat.take({ window: id }, signal);
   const current = (windows: WindowInfo[]): WindowInfo | undefined => windows.find((window) => window.id === id);
   const { found, windows } = await awaitWindows(
     context,

@@ -7,6 +7,7 @@ import { rootOf } from "../observation/snapshot";
 import { awaitWindows } from "./awaiting";
 
 const EFFECT_MS = 3_000;
+const CLOSING_MS = 500;
 
 /** Closes a window or a whole app. Where the app asks something first, the result shows its question. */
 export async function end(context: CallContext, scope: Target, action: "close" | "quit" | "kill"): Promise<string> {
@@ -20,11 +21,11 @@ export async function end(context: CallContext, scope: Target, action: "close" |
       : before.filter((window) => rootOf(window, before) === window);
   if (action === "kill") await context.gate.consent.confirmKill(session, scope.window, signal);
   await context.clearInput(scope.window);
-  await using _seat = await desk.seat.take(scope.window.id, signal);
+  await using _seat = await desk.seat.take({ window: scope.window.id }, signal);
   const gone = (windows: WindowInfo[]): boolean => !windows.some(({ id }) => doomed.some((window) => window.id === id));
   const question = (windows: WindowInfo[]): WindowInfo | undefined =>
     windows.find((window) => window.pid === pid && !before.some(({ id }) => id === window.id));
-  const { windows } = await awaitWindows(
+  let { windows } = await awaitWindows(
     context,
     async () => {
       if (action === "kill") await desk.backend.apps.kill({ pid }, signal);
@@ -33,9 +34,16 @@ export async function end(context: CallContext, scope: Target, action: "close" |
     (all) => gone(all) || question(all) !== undefined,
     EFFECT_MS,
   );
-  if (gone(windows))
+  // An app may hide its window and then ask, or only retreat to the tray.
+  const last = gone(windows) && !windows.some((window) => window.pid === pid);
+  const ended =
+    last &&
+    (await desk.backend.apps.awaitExit({ pid, timeoutMs: action === "close" ? CLOSING_MS : EFFECT_MS }, signal));
+  if (last && !ended) windows = await desk.windows(signal);
+  const verdict = action === "close" || ended ? "confirmed" : "changed; its windows are gone, but it still runs";
+  if (gone(windows) && !question(windows))
     return [
-      `${action}: confirmed`,
+      `${action}: ${verdict}`,
       ...doomed.map(({ id, title }) => `- ${desk.numbering.windowRef(id)} ${quote(title)} closed`),
     ].join("\n");
   if (action === "kill")
@@ -44,6 +52,6 @@ export async function end(context: CallContext, scope: Target, action: "close" |
   const { ids } = asking ? context.adopt(asking, windows) : scope;
   await desk.backend.activity.flush({ window: ids[0] ?? scope.window.id }, signal);
   const rows = session.viewer.whole(await desk.reader.read(ids, "visible", signal));
-  const verdict = asking ? "changed; the app asks first" : "sent; the window is still open";
-  return session.viewer.render([{ text: `${action}: ${verdict}` }, ...rows], RESULT_BYTES, 1, "use computer_observe");
+  const outcome = asking ? "changed; the app asks first" : "sent; the window is still open";
+  return session.viewer.render([{ text: `${action}: ${outcome}` }, ...rows], RESULT_BYTES, 1, "use computer_observe");
 }

@@ -26,7 +26,7 @@ export async function launch(context: CallContext, name: string, files: string[]
   const { app, launcher } = findInstalled(name, await desk.backend.apps.installed({}, signal));
   await context.consentTo({ app });
   await context.clearInput({ app });
-  await using _seat = await desk.seat.take(undefined, signal);
+  await using seat = await desk.seat.take({ app: app.id }, signal);
   const before = new Map(
     (await desk.windows(signal)).filter((window) => window.app.id === app.id).map(({ id, title }) => [id, title]),
   );
@@ -45,8 +45,14 @@ export async function launch(context: CallContext, name: string, files: string[]
       "timeout",
       `${quote(app.name)} was started, but no window of it came within 30 s. List the windows before you start it again.`,
     );
+  await seat[Symbol.asyncDispose]();
   await context.consentTo(window);
-  const verdict = { text: found ? "launch: confirmed" : "launch: sent; the app was running, and opened nothing new" };
+  const outcome = !found
+    ? "sent; the app was running, and opened nothing new"
+    : before.has(found.id)
+      ? "changed; the app was running, and its window's title changed"
+      : "confirmed";
+  const verdict = { text: `launch: ${outcome}` };
   using watch = desk.watcher.begin();
   try {
     await using batch = await Batch.begin(await stageFor(context, context.adopt(window, windows), watch));

@@ -1,19 +1,30 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { homedir } from "node:os";
+import { setTimeout as pause } from "node:timers/promises";
 import { DeskhandError } from "../../../errors";
 import { quote } from "../../../quote";
 import type { App, Apps } from "../../backend";
 import { commandFor, type DesktopEntry, isRunnable, readEntries } from "./desktop-entries";
 import { appOfEntry, identify } from "./identity";
-import { commandLineOf, executableOf, ownProcesses } from "./processes";
+import { commandLineOf, executableOf, hasEnded, ownProcesses, sessionOf } from "./processes";
 
 /** Qt and Chromium offer no tree unless they are asked to when they start. */
 const WITH_TREE = { QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1", ACCESSIBILITY_ENABLED: "1" };
 
+const EXIT_POLL_MS = 10;
+
 /** Installed and running programs, the same on X11 and Wayland. */
 export class LinuxApps implements Apps {
   private entries?: DesktopEntry[];
+  private launched?: { app: string; session?: number };
+
+  /** Whether a process is the app's, or was started by the app's latest launch. */
+  isOf(app: string, pid: number): boolean {
+    return (
+      (this.launched?.app === app && sessionOf(pid) === this.launched.session) || this.identify(pid, [])?.id === app
+    );
+  }
 
   /** Undefined for a process that is not on this machine. */
   identify(pid: number, windowClasses: string[]): App | undefined {
@@ -49,6 +60,7 @@ export class LinuxApps implements Apps {
       );
     });
     child.unref();
+    this.launched = { app: appOfEntry(entry).id, session: child.pid };
   };
 
   processes: Apps["processes"] = async () =>
@@ -56,6 +68,18 @@ export class LinuxApps implements Apps {
       const app = this.identify(pid, []);
       return app ? [{ pid, app }] : [];
     });
+
+  awaitExit: Apps["awaitExit"] = async ({ pid, timeoutMs }, signal) => {
+    // Node has no event for the end of a process that is not its child.
+    for (
+      const deadline = performance.now() + timeoutMs;
+      !hasEnded(pid);
+      await pause(EXIT_POLL_MS, undefined, { signal })
+    ) {
+      if (performance.now() > deadline) return false;
+    }
+    return true;
+  };
 
   kill: Apps["kill"] = async ({ pid }) => {
     if (pid <= 0) throw new DeskhandError("unsupported", "That window's process is on another machine. Use close.");

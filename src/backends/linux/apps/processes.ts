@@ -25,14 +25,31 @@ export function executableOf(pid: number): string | undefined {
 
 /** The main thread's state as proc(5) gives it: R runs, D waits for a disk, S sleeps, T is stopped. */
 export function runStateOf(pid: number): string {
+  return statOf(pid)[0] ?? "";
+}
+
+export function hasEnded(pid: number): boolean {
+  return /^[ZX]?$/.test(runStateOf(pid));
+}
+
+/** The fields of `stat` from the state on. The name before them may hold anything. */
+function statOf(pid: number): string[] {
   const stat = read(pid, "stat");
-  return stat.charAt(stat.lastIndexOf(")") + 2);
+  return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+}
+
+/** How often the main thread has gone to sleep, and so been woken. */
+export function wakingsOf(pid: number): number {
+  return Number(/^voluntary_ctxt_switches:\s*(\d+)/m.exec(read(pid, "status"))?.[1] ?? 0);
+}
+
+export function sessionOf(pid: number): number {
+  return Number(statOf(pid)[3]);
 }
 
 export function ageOf(pid: number): number {
   const USER_HZ = 100;
-  const stat = read(pid, "stat");
-  const startTicks = Number(stat.slice(stat.lastIndexOf(")") + 2).split(" ")[19]);
+  const startTicks = Number(statOf(pid)[19]);
   return (Number.parseFloat(readFileSync("/proc/uptime", "utf8")) - startTicks / USER_HZ) * 1_000;
 }
 

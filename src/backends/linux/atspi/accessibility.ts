@@ -74,7 +74,9 @@ export class AtspiAccessibility implements Accessibility {
 
   perform: Accessibility["perform"] = async ({ action, lastResort, ...at }) => {
     const [client, ref] = await this.resolve(at);
-    if (client.runsActionsInline && !lastResort) return false;
+    // GTK 3 runs an action inside the call, where a modal dialog can deadlock it.
+    // GTK 4 runs a button only after a quarter of a second, by when the next step may have overtaken it.
+    if (client.toolkit === "gtk" && !lastResort) return false;
     const index = (await actionsOf(client, ref)).indexOf(action);
     return index >= 0 && client.act(ref, "Action", "DoAction", "i", [index]);
   };

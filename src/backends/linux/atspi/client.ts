@@ -83,8 +83,7 @@ export class AppClient {
     return this.toolkit === "gtk" && this.version.startsWith("4");
   }
 
-  /** GTK 3 runs an action within the call that asks for it, and with it any modal dialog that the action opens. */
-  get runsActionsInline(): boolean {
+  get isGtk3(): boolean {
     return this.toolkit === "gtk" && !this.isGtk4;
   }
 
@@ -171,8 +170,7 @@ export class AppClient {
     if (address) this.busyActors.add(channel);
     const release = (): void => {
       // The reply to DoAction comes before the action, and says nothing of its end.
-      if (!(member === "DoAction" && this.runsActionsInline) && this.busyActors.delete(channel))
-        this.idleActors.push(channel);
+      if (!(member === "DoAction" && this.isGtk3) && this.busyActors.delete(channel)) this.idleActors.push(channel);
     };
     const answered = reply.then(
       ([done]) => {

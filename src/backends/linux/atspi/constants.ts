@@ -30,9 +30,11 @@ export const STATE = {
   REQUIRED: 33,
   INVALID_ENTRY: 36,
   IS_DEFAULT: 39,
+  CHECKABLE: 41,
   READ_ONLY: 43,
 } as const;
 export const ROLE = {
+  VIEWPORT: 68,
   ACCELERATOR_LABEL: 1,
   ALERT: 2,
   ANIMATION: 3,

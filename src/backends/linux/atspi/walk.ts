@@ -45,6 +45,8 @@ export interface Context {
   inCombo?: boolean;
   /** Whatever its own states say, since an ancestor is not on screen. */
   offscreen?: boolean;
+  /** GTK 3 misjudges whether a container is showing once the viewport around it has scrolled. */
+  inViewport?: boolean;
 }
 
 /** One reading of a tree. Every call for a level is sent before the first answer is awaited. */
@@ -68,7 +70,9 @@ export class Walk {
     this.signal?.throwIfAborted();
     if (!set || hasState(set, "DEFUNCT")) return undefined;
     const visible = hasState(set, "VISIBLE");
-    const showing = !context.offscreen && (this.client.isGtk4 ? visible : hasState(set, "SHOWING"));
+    const doubtful =
+      context.inViewport && visible && ["group", "list"].includes(ourRole((await this.client.kindOf(ref))?.role ?? 0));
+    const showing = !context.offscreen && (this.client.isGtk4 ? visible : doubtful || hasState(set, "SHOWING"));
 
     if (!showing && !always && this.scope === "visible") return visible ? "unread" : undefined;
     const kind = await this.client.kindOf(ref);
@@ -86,7 +90,11 @@ export class Walk {
       states = [...states.filter((state) => state !== "focused"), ...(role === "tab" ? ["selected" as const] : [])];
     }
     const node: UiNode = { id, role, name: "", states, children: [] };
-    const inner = { inCombo: context.inCombo || role === "combobox", offscreen: !showing && this.client.isGtk4 };
+    const inner = {
+      inCombo: context.inCombo || role === "combobox",
+      offscreen: !showing && this.client.isGtk4,
+      inViewport: context.inViewport || (showing && kind.role === ROLE.VIEWPORT && this.client.isGtk3),
+    };
     await this.fill(node, ref, kind, set, inner);
     return node;
   }
@@ -117,6 +125,10 @@ export class Walk {
       (waits ? own : Promise.resolve()).then(() => this.readChildren(node, ref, kind, set, context)),
     ]);
     if (role === "combobox") await this.readChoice(node, ref, kind);
+    // Qt has no role for a viewport. It is a group whose content is larger than itself.
+    const overflows = ({ bounds }: UiNode): boolean =>
+      Boolean(bounds && node.bounds && (bounds.height > node.bounds.height || bounds.width > node.bounds.width));
+    if (client.toolkit === "qt" && role === "group" && node.children.some(overflows)) node.role = "scrollarea";
     const bare = !node.name && node.value === undefined && node.children.length === 0 && !node.omitted;
     if (
       bare &&
@@ -134,7 +146,7 @@ export class Walk {
     const { client } = this;
     const { role } = node;
     if (
-      (LEAVES.includes(role) && node.name) ||
+      (LEAVES.includes(role) && node.name && !node.states.includes("expanded")) ||
       role === "separator" ||
       (role === "textbox" && client.toolkit === "chromium")
     )
@@ -209,7 +221,9 @@ export class Walk {
           : await client.call<Ref>(list, "Selection", "GetSelectedChild", "i", [0]);
       node.value = (isNull(chosen) ? undefined : await client.get<string>(chosen, "Accessible", "Name")) || node.name;
     }
-    if (node.name === (field ?? node).value) node.name = "";
+    // GTK 3 may give the id of the chosen item instead.
+    if (node.name === (field ?? node).value || (client.toolkit === "gtk" && /^[a-z][a-z\d_-]*$/.test(node.name)))
+      node.name = "";
   }
 }
 
@@ -235,6 +249,7 @@ function statesOf(set: number[], role: Role, kind: Kind, showing: boolean): Stat
   const editable = field && has("EDITABLE") && !has("READ_ONLY");
   const states: Record<State, boolean> = {
     busy: role === "document" ? has("BUSY") : role === "button" && (has("ARMED") || has("PRESSED")),
+    checkable: role === "menuitem" && (kind.role !== ROLE.MENU_ITEM || has("CHECKABLE")),
     checked: has("CHECKED") || (role === "togglebutton" && has("PRESSED")),
     collapsed: has("EXPANDABLE") && !has("EXPANDED") && role !== "combobox",
     default: has("IS_DEFAULT"),

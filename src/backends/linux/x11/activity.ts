@@ -35,7 +35,7 @@ export class X11Activity implements Activity {
     await Promise.all(
       fresh.map((window) => {
         // A window with pixels of its own also goes on drawing while it is covered, which some apps otherwise stop.
-        void surfaces.prepare(window);
+        surfaces.prepare(window).catch(() => {});
         const damage = surfaces.track(window.xid, () => this.changed({ kind: "pixels", window: window.id }));
         const tree = trees.subscribe(window.pid, () => this.changed({ kind: "tree", window: window.id }));
         this.watched.set(window.id, { damage, tree });

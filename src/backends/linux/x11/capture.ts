@@ -6,7 +6,7 @@ import { blankFrame, differenceOf, type Frame, fill, paint } from "../../frames/
 import { notResponding } from "../responsiveness";
 import type { XConnection } from "./connection";
 import { PixelReader } from "./pixels";
-import { frameOf, isViewable, popupsOf, readStack } from "./stack";
+import { frameOf, hasCompositor, isViewable, popupsOf, readStack, shapeOf } from "./stack";
 import type { Surfaces } from "./surfaces";
 import type { X11Windows, XWindow } from "./windows";
 
@@ -53,15 +53,29 @@ export class X11Capture implements Capture {
       );
     const byFrame = new Map(this.windows.all().map((window) => [frameOf(x, window.xid), window]));
     const frame = blankFrame(area, MASK_COLOUR);
-    for (const { id, rect, pid, popup, drawn } of readStack(x)) {
+    const composited = hasCompositor(x);
+    for (const layer of readStack(x)) {
+      const { id, rect, pid, popup, drawn } = layer;
       const window = byFrame.get(id);
       if (!drawn) continue;
       // What lies behind a window shows through the shadow that it draws itself.
       const solid = window && window.outer.width !== window.bounds.width ? window.bounds : rect;
-      if (window ? reveal.has(window.pid) : popup && reveal.has(pid)) paint(frame, screen, solid);
-      else fill(frame, solid, MASKED_WINDOW_COLOUR);
+      const revealed = window ? reveal.has(window.pid) : popup && reveal.has(pid);
+      // A compositor may blend a window with what is beneath, but then the window has pixels of its own.
+      const source = revealed && composited ? this.ownPixels(id, area) : revealed ? screen : undefined;
+      for (const part of shapeOf(x, layer).flatMap((each) => intersect(each, solid) ?? [])) {
+        if (source) paint(frame, source, part);
+        else fill(frame, part, MASKED_WINDOW_COLOUR);
+      }
     }
     return frame;
+  }
+
+  private ownPixels(id: number, area: Rect): Frame | undefined {
+    const inner = this.x.rect(id)();
+    const part = inner && intersect(inner, area);
+    const pixels = inner && part && this.reader.read(id, relativeTo(part, inner));
+    return pixels && { ...pixels, ...part };
   }
 
   private async frameOf(id: string, region?: Rect): Promise<Frame> {

@@ -36,9 +36,11 @@ export class X11Clipboard implements Clipboard {
   write: Clipboard["write"] = async ({ text }) => this.owner.offer(this.contentOf(text));
 
   lend: Clipboard["lend"] = async ({ window: id, text }, signal) => {
+    await this.reclaim({ timeoutMs: 0 });
     const window = this.windows.get(id);
     const owner = this.reader.owner();
     const saved = this.owner.content ?? (await this.reader.everything(signal));
+    signal?.throwIfAborted();
     using _ = this.x.grab();
     if (this.reader.owner() !== owner)
       throw new DeskhandError("user_busy", "The person copied something just now, so nothing was pasted. Try again.");
@@ -61,6 +63,7 @@ export class X11Clipboard implements Clipboard {
     } finally {
       this.loan = undefined;
       owner.replaceIfOurs(loan.saved);
+      owner.offerToManager();
     }
   };
 

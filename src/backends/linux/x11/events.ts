@@ -1,6 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { Bell } from "../../../waiting";
-import { runStateOf } from "../apps/processes";
+import { runStateOf, wakingsOf } from "../apps/processes";
 import { notResponding, RESPONSE_MS } from "../responsiveness";
 import type { XConnection } from "./connection";
 import { EVENT, MASK } from "./requests";
@@ -76,7 +76,7 @@ export class DesktopEvents {
   }
 
   /** Returns once the app has handled every event sent to it so far: it answers a ping in its turn. */
-  async appCaughtUp({ xid, pid, app }: XWindow, signal?: AbortSignal): Promise<void> {
+  async appCaughtUp({ xid, pid, app }: XWindow, signal?: AbortSignal, patienceMs = COMPUTING_MS): Promise<void> {
     const { x } = this;
     using _ = this.subscribe();
     if (runStateOf(pid) === "T") throw notResponding(app.name);
@@ -92,11 +92,16 @@ export class DesktopEvents {
       }
       return;
     }
-    // The kernel has no event for a process that falls asleep.
-    x.sync();
-    const deadline = performance.now() + COMPUTING_MS;
-    do await pause(1, undefined, { signal });
-    while (/[RD]/.test(runStateOf(pid)) && performance.now() < deadline);
+    // Without pings, the sign is an app that sleeps through two of our round trips: were it waiting for the server,
+    // that would have woken it. The kernel has no event for this.
+    const deadline = performance.now() + patienceMs;
+    for (let wakings = -1; performance.now() < deadline; await pause(1, undefined, { signal })) {
+      x.sync();
+      x.sync();
+      const now = wakingsOf(pid);
+      if (now === wakings && !/[RD]/.test(runStateOf(pid))) return;
+      wakings = now;
+    }
   }
 
   /** Returns once the manager has handled what apps asked of it so far, such as to show a dialog. */

@@ -1,10 +1,10 @@
 import { DeskhandError } from "../../../errors";
 import type { GuardParts } from "./guard";
-import type { Hands } from "./hands";
+import { GRAB, type Hands } from "./hands";
 import { readKeymap, XKB_USE_CORE_KEYBOARD } from "./keymap";
 import type { Loans } from "./loans";
 import { CURRENT_TIME, EVENT, NONE } from "./requests";
-import { ancestry, isViewable } from "./stack";
+import { ancestry, isViewable, popupsOf, readStack } from "./stack";
 import type { XWindow } from "./windows";
 
 const ACTIVATION_MS = 2_000;
@@ -66,14 +66,17 @@ export class Foreground implements AsyncDisposable {
       );
     }
     this.holder = window;
+    // A manager may animate the way back from the task bar.
+    const inPlace = (): boolean => JSON.stringify(x.rect(window.xid)()) === JSON.stringify(window.outer);
+    if (window.minimized) await events.bell.until(inPlace, ACTIVATION_MS, signal);
   }
 
   receiver(window: XWindow): number {
     const focus = this.focus();
-    if (this.parts.x.pidOf(focus)() === window.pid) return focus;
+    if (this.parts.x.pidOf(focus)() === window.pid && !this.isGrabbedAway(window, focus)) return focus;
     throw new DeskhandError(
       "user_busy",
-      "The focus moved to another app, so the rest was not sent. Observe the app before you go on.",
+      "Another app has taken the keyboard, so the rest was not sent. Observe the app before you go on.",
     );
   }
 
@@ -81,7 +84,7 @@ export class Foreground implements AsyncDisposable {
     const { x, windows, events, person } = this.parts;
     const { active, stacking } = this.before;
     using _ = this.subscription;
-    this.loans.giveBack("keys", "buttons", "locks", "holes");
+    this.loans.giveBack("keys", "buttons", "locks", "holes", "dropTargets");
     const current = windows.activeWindow();
     const personMoved =
       current !== NONE &&
@@ -105,6 +108,15 @@ export class Foreground implements AsyncDisposable {
     x.sync();
     x.drain();
     person.borrowed = false;
+  }
+
+  /** A lock screen or a password prompt gets every key by a grab, wherever the focus is. */
+  private isGrabbedAway({ pid }: XWindow, focus: number): boolean {
+    const { x } = this.parts;
+    if (this.hands.keys.length > 0 || this.hands.buttons.length > 0) return false;
+    const free = x.ask("GrabKeyboard", [0, focus, CURRENT_TIME, GRAB.async, GRAB.sync])?.[1] === GRAB.success;
+    x.send("UngrabKeyboard", [CURRENT_TIME]);
+    return !free && popupsOf(readStack(x), pid).length === 0;
   }
 
   private focus(): number {

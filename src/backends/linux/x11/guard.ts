@@ -27,6 +27,12 @@ const NOTIFY_NONLINEAR_VIRTUAL = 4;
 const MOST_CORRECTIONS = 100;
 const FALLBACK_MS = 500;
 
+/** The app that the agent works in: the process of a window, or those of an app that is being launched. */
+export interface Subject {
+  window?: XWindow;
+  includes(pid: number): boolean;
+}
+
 export interface GuardParts {
   x: XConnection;
   windows: X11Windows;
@@ -58,8 +64,7 @@ export class FocusGuard implements Disposable {
   constructor(
     private readonly parts: GuardParts,
     private readonly seat: AgentSeat | undefined,
-    /** With none, it guards against whatever opens a window. */
-    readonly target: XWindow | undefined,
+    readonly subject: Subject,
   ) {
     const { x, windows, events, person } = parts;
     this.subscriptions = [
@@ -75,19 +80,22 @@ export class FocusGuard implements Disposable {
     this.manager = windows.manager();
     this.adopt();
     if (this.manager) this.point(this.manager);
-    if (target && !x.sameClient(target.xid, this.theirs.active)) this.point(target.xid);
+    this.pointApp();
     x.sync();
   }
 
   /** Goes on guarding for another call, if that is on the same app. */
   resume({ pid }: XWindow): boolean {
-    if (this.target?.pid !== pid) return false;
-    if (!this.active) this.adopt();
-    this.active = true;
+    if (this.subject.window?.pid !== pid) return false;
     this.corrections = 0;
+    this.pointApp();
     if (this.manager) this.point(this.manager);
     this.parts.x.sync();
     return true;
+  }
+
+  async caughtUp(): Promise<void> {
+    if (this.subject.window) await this.parts.events.appCaughtUp(this.subject.window).catch(() => {});
   }
 
   /** Gives the agent's keys to a window, without the manager taking that for the person's choice. */
@@ -106,17 +114,15 @@ export class FocusGuard implements Disposable {
 
   /** Lets the manager serve the person's seat again. The app stays with the agent's, for a menu that is still open. */
   releaseManager(): void {
-    if (!this.active) return;
     this.correct();
-    this.active = false;
-    if (this.manager && this.pointed.delete(this.manager)) pointClientAt(this.parts.x, this.manager, CORE_PAIR);
+    if (this.manager) this.unpoint(this.manager);
   }
 
   [Symbol.dispose](): void {
     const { x } = this.parts;
-    if (!this.active) this.adopt();
     this.releaseManager();
-    for (const window of this.pointed) pointClientAt(x, window, CORE_PAIR);
+    this.active = false;
+    for (const window of this.pointed) this.unpoint(window);
     for (const window of this.redirected) x.send("Composite.UnredirectWindow", [window, REDIRECT_AUTOMATIC]);
     x.sync();
     this.focusAgent(NONE);
@@ -129,19 +135,30 @@ export class FocusGuard implements Disposable {
     pointClientAt(this.parts.x, window, this.seat.pair);
   }
 
+  private unpoint(window: number): void {
+    if (this.pointed.delete(window)) pointClientAt(this.parts.x, window, CORE_PAIR);
+  }
+
+  /** An app that the person is in stays theirs. */
+  private pointApp(): void {
+    const { x, windows } = this.parts;
+    if (this.belongs(this.theirs.active)) return;
+    for (const window of windows.stacking()) {
+      if (![...this.pointed].some((each) => x.sameClient(each, window)) && this.belongs(window)) this.point(window);
+    }
+  }
+
   /** An app that is being launched is pointed at the agent's seat before its first window can take the focus. */
   private onCreate(window: number): void {
-    const { x, events } = this.parts;
-    if (this.target || !this.active) return;
-    const known = [...this.earlier, ...this.pointed, events.ownWindow];
-    if (!known.some((each) => x.sameClient(each, window))) this.point(window);
+    const known = [...this.earlier, ...this.pointed].some((each) => this.parts.x.sameClient(each, window));
+    if (!this.subject.window && !known && this.belongs(window)) this.point(window);
   }
 
   /** A menu or tooltip opens on top of everything. It goes under the person's windows, with pixels of its own. */
   private onPopup(window: number): void {
     const { x, windows } = this.parts;
     const lowest = this.above.find((each) => windows.stacking().includes(each));
-    if (!this.target || lowest === undefined || !this.belongs(window) || !x.extension("Composite")) return;
+    if (lowest === undefined || !this.belongs(window) || !x.extension("Composite")) return;
     if (!this.redirected.has(window)) x.send("Composite.RedirectWindow", [window, REDIRECT_AUTOMATIC]);
     this.redirected.add(window);
     x.send(
@@ -152,7 +169,7 @@ export class FocusGuard implements Disposable {
   }
 
   private belongs(window: number): boolean {
-    return this.target ? this.parts.x.pidOf(window)() === this.target.pid : !this.earlier.has(window);
+    return window !== NONE && this.subject.includes(this.parts.x.pidOf(window)());
   }
 
   private coreFocus(): number {
@@ -166,10 +183,12 @@ export class FocusGuard implements Disposable {
     const focus = this.coreFocus();
     const holder = ancestry(x, focus).find((window) => stacking.includes(window));
     this.theirs = { active: holder ?? windows.activeWindow(), focus };
-    const level = this.target
+    const level = this.subject.window
       ? stacking.findLastIndex((window) => this.belongs(window))
       : stacking.indexOf(this.theirs.active) - 1;
-    this.above = level < -1 ? [] : stacking.slice(level + 1);
+    this.above = level < -1 ? [] : stacking.slice(level + 1).filter((window) => !this.belongs(window));
+    if (this.belongs(this.theirs.active))
+      for (const window of this.pointed) if (window !== this.manager) this.unpoint(window);
   }
 
   private schedule(): void {
@@ -191,6 +210,7 @@ export class FocusGuard implements Disposable {
     if (
       !isViewable(x, this.theirs.active) ||
       person.isSwitching ||
+      this.belongs(this.theirs.active) ||
       (moved && active !== NONE && !fallback && !this.belongs(active))
     ) {
       // The person chose this, but the manager gave the agent's keyboard to it instead of theirs.

@@ -2,7 +2,9 @@ import { setTimeout as pause, setImmediate as yieldTurn } from "node:timers/prom
 import { Mutex } from "async-mutex";
 import { DeskhandError } from "../../../errors";
 import type { Input, InputEvent } from "../../backend";
+import type { LinuxApps } from "../apps/apps";
 import { toolkitOf } from "../apps/processes";
+import { RESPONSE_MS } from "../responsiveness";
 import type { XConnection } from "./connection";
 import { Foreground } from "./foreground";
 import { FocusGuard, type GuardParts } from "./guard";
@@ -16,8 +18,9 @@ import { AgentSeat } from "./seat";
 import { ancestry, isViewable, popupsOf, readStack } from "./stack";
 import type { XWindow } from "./windows";
 
-/** The guard outlasts a call by this long, for a dialog that opens late. */
-const LINGER_MS = 1_000;
+/** The guard outlasts a call, for a dialog that opens late. The manager is given back to the person much sooner. */
+const MANAGER_LINGER_MS = 1_500;
+const LINGER_MS = 8_000;
 /** A run of keys waits for the app after this many events, so that few are under way when the person pauses. */
 const EVENTS_PER_BREATH = 40;
 
@@ -32,17 +35,20 @@ export class X11Input implements Input {
   constructor(
     private readonly parts: GuardParts,
     private readonly loans: Loans,
+    private readonly apps: LinuxApps,
     private readonly connect: () => XConnection,
   ) {}
 
-  engage: Input["engage"] = ({ window: id }) =>
+  engage: Input["engage"] = (subject) =>
     this.mutex.runExclusive(() => {
-      const window = id === undefined ? undefined : this.parts.windows.get(id);
+      const window = "window" in subject ? this.parts.windows.get(subject.window) : undefined;
       this.lingering?.abort();
       if (window && this.guard?.resume(window)) return;
       this.standDown();
       this.seat ??= AgentSeat.create(this.parts.x, this.connect);
-      this.guard = new FocusGuard(this.parts, this.seat, window);
+      const includes = (pid: number): boolean =>
+        "app" in subject ? this.apps.isOf(subject.app, pid) : pid === window?.pid;
+      this.guard = new FocusGuard(this.parts, this.seat, { window, includes });
     });
 
   send: Input["send"] = ({ window: id, route, events }, signal) =>
@@ -61,6 +67,9 @@ export class X11Input implements Input {
   rest: Input["rest"] = () =>
     this.mutex.runExclusive(async () => {
       this.release();
+      // The app must have finished a drop before the windows above it can take one again.
+      if (this.loans.current.dropTargets.length > 0) await this.guard?.caughtUp();
+      this.loans.giveBack("dropTargets");
       await this.foreground?.[Symbol.asyncDispose]();
       this.foreground = undefined;
       this.lingering?.abort();
@@ -138,13 +147,11 @@ export class X11Input implements Input {
     const { x, windows, events: desktop } = this.parts;
     const caughtUp = async (): Promise<void> => {
       hands.x.sync();
-      await desktop.appCaughtUp(window, signal);
+      await desktop.appCaughtUp(window, signal, this.loans.current.keycodes.length > 0 ? RESPONSE_MS / 4 : undefined);
       signal?.throwIfAborted();
     };
-    const siblings = events.some(({ kind }) => kind === "move" || kind === "button")
-      ? windows.all().filter(({ pid }) => pid === window.pid)
-      : [];
-    const pointer = new PointerSender(hands, window, siblings, this.loans);
+    const pointing = events.some(({ kind }) => kind !== "key" && kind !== "text");
+    const pointer = new PointerSender(hands, window, pointing ? windows.all() : [], this.loans);
     let keys: KeySender | undefined;
     const keyboard = (): KeySender => {
       keys ??= new KeySender(hands, {
@@ -162,6 +169,7 @@ export class X11Input implements Input {
         else if (index > 0) await yieldTurn();
         signal?.throwIfAborted();
         if (event.kind === "move") pointer.move(event);
+        else if (event.kind === "path") pointer.prepare(event.points);
         else if (event.kind === "button") pointer.button(event.button, event.down);
         else if (event.kind === "wheel") pointer.wheel(event.dx, event.dy);
         else if (event.kind === "key") await keyboard().key(event.key, event.down);
@@ -186,16 +194,17 @@ export class X11Input implements Input {
   private async linger(signal: AbortSignal): Promise<void> {
     const { x, person, events } = this.parts;
     const { guard } = this;
-    if (guard && !(await person.clicked.next(LINGER_MS, signal))) {
+    const { clicks } = person;
+    const clicked = (): boolean => person.clicks !== clicks;
+    if (guard && !(await person.clicked.until(clicked, MANAGER_LINGER_MS, signal))) {
       guard.releaseManager();
-      let clicked = false;
-      const click = person.clicked.next(Number.POSITIVE_INFINITY, signal).then(() => {
-        clicked = true;
-        events.bell.ring();
-      });
-      click.catch(() => {});
-      const open = (): boolean => guard.target !== undefined && popupsOf(readStack(x), guard.target.pid).length > 0;
-      await events.bell.until(() => clicked || !open(), Number.POSITIVE_INFINITY, signal);
+      await person.clicked.until(clicked, LINGER_MS, signal);
+      const pid = guard.subject.window?.pid ?? 0;
+      await events.bell.until(
+        () => clicked() || popupsOf(readStack(x), pid).length === 0,
+        Number.POSITIVE_INFINITY,
+        signal,
+      );
     }
     this.standDown();
   }
@@ -217,10 +226,10 @@ export class X11Input implements Input {
   private standDown(): void {
     this.lingering?.abort();
     if (this.guard) {
-      this.dismissMenus(this.guard.target);
+      this.dismissMenus(this.guard.subject.window);
       this.seat?.park();
     }
-    this.loans.giveBack("holes");
+    this.loans.giveBack("holes", "dropTargets");
     this.guard?.[Symbol.dispose]();
     this.guard = undefined;
   }

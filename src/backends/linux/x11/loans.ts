@@ -1,5 +1,5 @@
 import type { Point } from "../../backend";
-import { runStateOf } from "../apps/processes";
+import { hasEnded } from "../apps/processes";
 import type { XConnection } from "./connection";
 import { listPairs, removePair } from "./devices";
 import { XKB_USE_CORE_KEYBOARD } from "./keymap";
@@ -12,8 +12,10 @@ const PAIR_NAME = /^Deskhand (\d+)$/;
 export const SHAPE = { set: 0, union: 1, subtract: 3, input: 2 } as const;
 
 interface Borrowed {
-  /** Pixels taken out of windows' input shapes. `shaped` is whether the window had a shape of its own. */
+  /** Pixels taken out of windows' input shapes. They are listed only for a window with a shape of its own. */
   holes: { window: number; shaped: boolean; points: Point[] }[];
+  /** Windows whose XdndAware, which gives their protocol version, is taken away for the length of a drag. */
+  dropTargets: { window: number; version: number }[];
   /** Spare keycodes that were given a character. */
   keycodes: number[];
   /** What is down on the person's own keyboard and pointer, and the locks that were taken off. */
@@ -22,7 +24,7 @@ interface Borrowed {
   locks?: { modifiers: number; group: number };
 }
 
-const nothing = (): Borrowed => ({ holes: [], keycodes: [], keys: [], buttons: [] });
+const nothing = (): Borrowed => ({ holes: [], dropTargets: [], keycodes: [], keys: [], buttons: [] });
 
 export function pairName(): string {
   return `Deskhand ${process.pid}`;
@@ -45,7 +47,7 @@ export class Loans {
   collect(): void {
     const { x } = this;
     using _ = x.grab();
-    const isDead = (pid: number): boolean => pid === process.pid || /^Z?$/.test(runStateOf(pid));
+    const isDead = (pid: number): boolean => pid === process.pid || hasEnded(pid);
     const all = this.read();
     for (const [pid, borrowed] of Object.entries(all)) {
       if (!isDead(Number(pid))) continue;
@@ -74,12 +76,14 @@ export class Loans {
     this.record();
   }
 
-  private undo({ holes, keycodes, keys, buttons, locks }: Borrowed): void {
+  private undo({ holes, dropTargets, keycodes, keys, buttons, locks }: Borrowed): void {
     const { x } = this;
     for (const key of keys) x.send("XTEST.FakeInput", [EVENT.KeyRelease, key]);
     for (const button of buttons) x.send("XTEST.FakeInput", [EVENT.ButtonRelease, button]);
     if (locks) x.send("XKEYBOARD.LatchLockState", [XKB_USE_CORE_KEYBOARD, 0xff, locks.modifiers, 1, locks.group]);
     for (const keycode of keycodes) x.send("ChangeKeyboardMapping", [1, keycode, 1], words(NONE));
+    for (const { window, version } of dropTargets)
+      x.setProperty(window, x.atom("XdndAware"), { type: x.atom("ATOM"), format: 32, data: words(version) });
     for (const { window, shaped, points } of holes) {
       if (shaped) x.send("SHAPE.Rectangles", [SHAPE.union, SHAPE.input, 0, window, 0, 0], pixels(points));
       else x.send("SHAPE.Mask", [SHAPE.set, SHAPE.input, window, 0, 0, NONE]);

@@ -37,7 +37,7 @@ export const open: OpenBackend = async (report) => {
   loans.collect();
   const surfaces = new Surfaces(x, windows);
   const bus = new AccessibilityBus(() => x.text(x.root, "AT_SPI_BUS")());
-  const input = new X11Input({ x, windows, events, person }, loans, connect);
+  const input = new X11Input({ x, windows, events, person }, loans, apps, connect);
   const clipboard = new X11Clipboard(x, events, windows);
 
   async function check(capability: string, probe: () => unknown): Promise<Check> {

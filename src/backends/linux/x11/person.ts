@@ -7,6 +7,7 @@ import { EVENT, pack } from "./requests";
 const XI_RAW = { keyPress: 13, keyRelease: 14, buttonPress: 15, buttonRelease: 16, motion: 17 } as const;
 /** Mod1 and Mod4, which window managers use to switch windows. */
 const SWITCHING_MODIFIERS = (1 << 3) | (1 << 6);
+const SOURCE_APPLICATION = 1;
 const ANY_BUTTON = 0x1f00;
 const LAST_CLICK_BUTTON = 3;
 /** A change of focus this soon after a click or a switching key is the person's doing. */
@@ -15,6 +16,7 @@ const INTENT_MS = 700;
 /** Notices that the person uses their keyboard or pointer. It keeps the time of that, and never which key it was. */
 export class Person {
   readonly clicked = new Bell();
+  clicks = 0;
   private lastInputAt = 0;
   private lastIntentAt = Number.NEGATIVE_INFINITY;
   private listeners = 0;
@@ -25,13 +27,18 @@ export class Person {
     const xinput = x.extension("XInputExtension");
     if (xinput) x.ask("XInputExtension.XIQueryVersion", [2, 2]);
     x.listen((type, event) => {
+      // A task bar or a launcher asks for a window on the person's behalf. An app that asks for itself says so.
+      const asked = type === EVENT.ClientMessage && event.readUInt32LE(8) === x.atom("_NET_ACTIVE_WINDOW");
+      if (asked && event.readUInt32LE(12) !== SOURCE_APPLICATION) this.lastIntentAt = performance.now();
       if (type !== EVENT.GenericEvent || event[1] !== xinput?.opcode || this.borrowed) return;
       const kind = event.readUInt16LE(8);
       const clicked = kind === XI_RAW.buttonPress && event.readUInt32LE(16) <= LAST_CLICK_BUTTON;
       this.lastInputAt = performance.now();
       if (clicked || (kind === XI_RAW.keyPress && this.mask() & SWITCHING_MODIFIERS))
         this.lastIntentAt = this.lastInputAt;
-      if (clicked) this.clicked.ring();
+      if (!clicked) return;
+      this.clicks++;
+      this.clicked.ring();
     });
   }
 

@@ -15,16 +15,31 @@ export class PointerSender {
   constructor(
     private readonly hands: Hands,
     private readonly window: XWindow,
-    /** The app's other windows, front to back. A drag may end in one. */
-    private readonly siblings: XWindow[],
+    /** All windows, front to back. A drag may end in another of the app's. */
+    private readonly windows: XWindow[],
     private readonly loans: Loans,
   ) {}
+
+  /** GTK reads the shapes of the windows above once, as a drag begins. So its whole way is cleared before that. */
+  prepare(path: Point[]): void {
+    const { x } = this.hands;
+    const points = path.map((point) => offsetBy(point, this.window.bounds));
+    using _ = x.grab();
+    for (const end of [points[0], points.at(-1)]) if (end) this.clearWay(end);
+    const stack = readStack(x);
+    const own = this.windows.filter(({ pid }) => pid === this.window.pid).map(({ xid }) => frameOf(x, xid));
+    for (const cover of stack.slice(stack.findIndex(({ id }) => own.includes(id)))) {
+      const under = points.filter((point) => contains(cover.rect, point));
+      if (under.length > 0 && !own.includes(cover.id) && cover.pid !== this.window.pid) this.punch(cover, under);
+    }
+  }
 
   move(point: Point): void {
     const { x } = this.hands;
     const at = offsetBy(point, this.window.bounds);
     using _ = x.grab();
     this.clearWay(at);
+    if (this.hands.buttons.length > 0) this.refuseDrops();
     x.send("XTEST.FakeInput", [EVENT.MotionNotify, 0, CURRENT_TIME, x.root, at.x, at.y]);
   }
 
@@ -92,7 +107,9 @@ export class PointerSender {
       );
     }
     const popups = popupsOf(stack, this.window.pid).flatMap(({ id, rect }) => (contains(rect, at) ? [id] : []));
-    const owner = [this.window, ...this.siblings].find(({ bounds }) => contains(bounds, at));
+    const owner = [this.window, ...this.windows].find(
+      ({ pid, bounds }) => pid === this.window.pid && contains(bounds, at),
+    );
     const frame = owner && frameOf(x, owner.xid);
     const reachable = stack.some(({ id }) => id === frame || popups.includes(id));
     for (let left = reachable ? stack.length : 0; left > 0; left--) {
@@ -107,7 +124,7 @@ export class PointerSender {
           "The screen is locked, or something covers all of it. Ask the person to unlock it.",
         );
       }
-      this.punch(cover, at);
+      this.punch(cover, [at]);
     }
     throw new DeskhandError(
       "not_found",
@@ -115,22 +132,38 @@ export class PointerSender {
     );
   }
 
-  private punch({ id, rect }: Layer, at: Point): void {
+  private punch({ id, rect }: Layer, onScreen: Point[]): void {
     const { x } = this.hands;
-    const { loans } = this;
-    const point = relativeTo(at, x.rect(id)() ?? rect);
-    let hole = loans.current.holes.find(({ window }) => window === id);
-    if (!hole) {
-      const shape = x.ask("SHAPE.GetRectangles", [id, SHAPE.input]);
-      const whole =
-        shape?.readUInt32LE(8) === 1 &&
-        shape.readUInt16LE(36) >= rect.width - 2 &&
-        shape.readUInt16LE(38) >= rect.height - 2;
-      hole = { window: id, shaped: !whole, points: [] };
-      loans.current.holes.push(hole);
-    }
-    hole.points.push(point);
-    loans.record(x);
-    x.send("SHAPE.Rectangles", [SHAPE.subtract, SHAPE.input, 0, id, 0, 0], pixels([point]));
+    const { holes } = this.loans.current;
+    const origin = x.rect(id)() ?? rect;
+    const points = onScreen.map((point) => relativeTo(point, origin));
+    const known = holes.find(({ window }) => window === id);
+    const shape = known ? undefined : x.ask("SHAPE.GetRectangles", [id, SHAPE.input]);
+    const whole =
+      shape?.readUInt32LE(8) === 1 &&
+      shape.readUInt16LE(36) >= rect.width - 2 &&
+      shape.readUInt16LE(38) >= rect.height - 2;
+    const hole = known ?? { window: id, shaped: !whole, points: [] };
+    if (!known) holes.push(hole);
+    if (hole.shaped) hole.points = [...hole.points, ...points];
+    if (!known || hole.shaped) this.loans.record(x);
+    x.send("SHAPE.Rectangles", [SHAPE.subtract, SHAPE.input, 0, id, 0, 0], pixels(points));
+  }
+
+  /** Toolkits find a drop's target by their own reckoning. Whatever they make of it, no other app takes the drop. */
+  private refuseDrops(): void {
+    const { x } = this.hands;
+    const foreign = this.windows
+      .filter(({ pid }) => pid !== this.window.pid)
+      .map(({ xid }) => ({ window: xid, aware: x.numbers(xid, "XdndAware") }));
+    const taken = foreign.flatMap(({ window, aware }) =>
+      aware()
+        .slice(0, 1)
+        .map((version) => ({ window, version })),
+    );
+    if (taken.length === 0) return;
+    this.loans.current.dropTargets.push(...taken);
+    this.loans.record(x);
+    for (const { window } of taken) x.send("DeleteProperty", [window, x.atom("XdndAware")]);
   }
 }

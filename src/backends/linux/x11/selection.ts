@@ -119,8 +119,8 @@ export class SelectionOwner {
     if (this.isOwner()) this.offer(content);
   }
 
-  /** Offers the data to a clipboard manager, and returns once someone else holds the clipboard. */
-  async outlive(): Promise<void> {
+  /** A clipboard manager, where one runs, then keeps the data even if this process is killed. */
+  offerToManager(): void {
     const { x } = this;
     if (this.content)
       x.send("ConvertSelection", [
@@ -130,6 +130,11 @@ export class SelectionOwner {
         NONE,
         CURRENT_TIME,
       ]);
+  }
+
+  /** Returns once someone else holds the clipboard. */
+  async outlive(): Promise<void> {
+    this.offerToManager();
     await this.events.bell.until(() => !this.content, Number.POSITIVE_INFINITY);
   }
 

@@ -58,3 +58,21 @@ export function ancestry(x: XConnection, window: number): number[] {
 export function frameOf(x: XConnection, window: number): number {
   return ancestry(x, window).at(-1) ?? window;
 }
+
+export function hasCompositor(x: XConnection): boolean {
+  return Boolean(x.ask("GetSelectionOwner", [x.atom("_NET_WM_CM_S0")])?.readUInt32LE(8));
+}
+
+/** The parts of the screen that a layer draws to: all of its rectangle, unless it has a shape. */
+export function shapeOf(x: XConnection, { id, rect }: Layer): Rect[] {
+  const BOUNDING = 0;
+  const reply = x.extension("SHAPE") && x.ask("SHAPE.GetRectangles", [id, BOUNDING]);
+  if (!reply) return [rect];
+  const origin = x.rect(id)() ?? rect;
+  return Array.from({ length: reply.readUInt32LE(8) }, (_, index) => 32 + index * 8).map((at) => ({
+    x: origin.x + reply.readInt16LE(at),
+    y: origin.y + reply.readInt16LE(at + 2),
+    width: reply.readUInt16LE(at + 4),
+    height: reply.readUInt16LE(at + 6),
+  }));
+}

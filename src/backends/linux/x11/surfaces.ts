@@ -3,7 +3,7 @@ import { Bell } from "../../../waiting";
 import type { Rect } from "../../backend";
 import type { XConnection } from "./connection";
 import { NONE, pack, REDIRECT_AUTOMATIC, words } from "./requests";
-import { frameOf, isViewable, readStack } from "./stack";
+import { frameOf, hasCompositor, isViewable, readStack } from "./stack";
 import { type X11Windows, type XWindow, xidOf } from "./windows";
 
 // From damagewire.h and X.h.
@@ -36,9 +36,11 @@ export class Surfaces {
     for (const id of this.prepared.keys()) if (!open.includes(xidOf(id))) this.prepared.delete(id);
     const entry = { size, ready: this.redirect(window, known === undefined) };
     this.prepared.set(window.id, entry);
-    void entry.ready.then((drawn) => {
-      if (!drawn) entry.size = "";
-    });
+    void entry.ready
+      .catch(() => false)
+      .then((drawn) => {
+        if (!drawn) entry.size = "";
+      });
     return entry.ready;
   }
 
@@ -70,7 +72,7 @@ export class Surfaces {
   /** The parts of a window that are under others or off the screen. Under a compositor they are kept up anyway. */
   private hiddenParts({ xid, outer }: XWindow): Rect[] {
     const { x } = this;
-    if (x.ask("GetSelectionOwner", [x.atom("_NET_WM_CM_S0")])?.readUInt32LE(8)) return [];
+    if (hasCompositor(x)) return [];
     const frame = frameOf(x, xid);
     const stack = readStack(x);
     const above = stack.slice(stack.findIndex(({ id }) => id === frame) + 1).filter(({ drawn }) => drawn);
@@ -102,6 +104,7 @@ export class Surfaces {
   /** Calls `onDamage` when the window is drawn to. Covered parts count only once it has been `prepare`d. */
   track(xid: number, onDamage: () => void): Disposable {
     const { x } = this;
+    if (!x.extension("DAMAGE")) return { [Symbol.dispose]: () => {} };
     const damage = x.newId();
     const notify = x.extension("DAMAGE")?.firstEvent;
     x.send("DAMAGE.Create", [damage, xid, REPORT_NON_EMPTY]);

@@ -2,14 +2,14 @@ import { setTimeout as pause } from "node:timers/promises";
 import { VALUE_PREVIEW } from "../../../backends/backend";
 import { DeskhandError } from "../../../errors";
 import { count, quote } from "../../../quote";
-import type { Element } from "../../observation/element";
+import { closest, type Element } from "../../observation/element";
 import { describe } from "../../observation/lines";
-import { plain } from "../../observation/search";
+import { matchName, plain } from "../../observation/search";
 import { elementsOf } from "../../observation/snapshot";
 import type { Batch, Receipt } from "../batch";
 import { findEverywhere, matching, wanted } from "../locate";
 import { namesElement, type Step } from "../step";
-import { readText } from "./text";
+import { readText } from "./field";
 
 const DEFAULT_WAIT_MS = 10_000;
 /** An expectation right after a step allows for that step's effect to land. */
@@ -29,6 +29,16 @@ async function fits(batch: Batch, element: Element, { state, value, text }: Step
   return text === undefined || [element.name, content ?? ""].some((each) => plain(each).includes(plain(text)));
 }
 
+function inScrolledPart(element: Element): boolean {
+  return (
+    !element.path &&
+    closest(
+      element.parent,
+      ({ role, states }) => ["scrollarea", "document", "table", "tree"].includes(role) && !states.includes("offscreen"),
+    ) !== undefined
+  );
+}
+
 /** What is seen of a step's condition: whether it holds, and the elements that it is about. */
 async function examine(
   batch: Batch,
@@ -37,7 +47,7 @@ async function examine(
 ): Promise<{ holds: boolean; element?: Element; near: Element[] }> {
   const { views } = batch.snapshot;
   const named = namesElement(step);
-  if (views.length > 0 && views.every(({ elements }) => !elements) && named) {
+  if (views.length > 0 && views.every(({ elements }) => !elements) && (named || step.gone)) {
     throw new DeskhandError(
       "unsupported",
       "This app offers no tree to check. Wait with ms alone, then take a screenshot.",
@@ -45,9 +55,14 @@ async function examine(
   }
   const onScreen = (): Element[] =>
     named ? matching(batch, batch.snapshot, step).matches : elementsOf(batch.snapshot);
-  const near = named && everywhere && !step.gone ? await findEverywhere(batch, step) : onScreen();
+  // What has only been scrolled away is not gone; what a closed menu or tab holds is.
+  const near = named && (everywhere || step.gone) ? await findEverywhere(batch, step) : onScreen();
+  const present = (each: Element): boolean => !step.gone || !each.states.includes("offscreen") || inScrolledPart(each);
+  // Only a whole name counts, or "Not saved" would pass for "Saved".
+  const exact = step.name === undefined || matchName(near, step).exact;
   let element: Element | undefined;
-  for (const candidate of near) if (!element && (await fits(batch, candidate, step))) element = candidate;
+  for (const candidate of exact ? near.filter(present) : [])
+    if (!element && (await fits(batch, candidate, step))) element = candidate;
   // A dialog's title is as good a thing to wait for as an element.
   const title =
     step.role === undefined && step.ref === undefined && !step.state && step.value === undefined
@@ -55,7 +70,9 @@ async function examine(
         ? step.text === undefined && step.name
         : step.text
       : undefined;
-  const titled = typeof title === "string" && views.some(({ info }) => plain(info.title).includes(plain(title)));
+  const titled =
+    typeof title === "string" &&
+    views.some(({ info }) => (named ? plain(info.title) === plain(title) : plain(info.title).includes(plain(title))));
   return { holds: (element !== undefined || titled) !== (step.gone ?? false), element, near: named ? near : [] };
 }
 

@@ -1,4 +1,6 @@
+import type { Point } from "../../../backends/backend";
 import { DeskhandError, hasCode } from "../../../errors";
+import { centre } from "../../../geometry";
 import type { Element } from "../../observation/element";
 import { elementsOf } from "../../observation/snapshot";
 import type { Batch, Receipt, Route } from "../batch";
@@ -25,9 +27,7 @@ export function focusedIn(batch: Batch, window: string): Element | undefined {
 export async function wake(batch: Batch, { window }: Spot): Promise<Element | undefined> {
   const known = focusedIn(batch, window.id);
   if (known && !known.focusRemembered) return known;
-  const { sent } = batch;
   await batch.send(window, []);
-  batch.sent = sent;
   const treeless = !batch.snapshot.views.find(({ info }) => info.id === window.id)?.elements;
   const awake = (): boolean =>
     treeless || (focusedIn(batch, window.id) !== undefined && !focusedIn(batch, window.id)?.focusRemembered);
@@ -46,17 +46,18 @@ export async function giveFocus(batch: Batch, target: Element): Promise<Route | 
   };
   // A sheet moves its cursor when asked, and a cell can be read back without reading the whole sheet.
   if (target.parent?.role === "sheet" && (await batch.operate(target, accessibility.focus))) {
+    await batch.send(window, []);
     await batch.flush();
     const [cell] = await batch.stage.reader.subtree(target, batch.stage.signal);
-    if (cell?.states.includes("focused")) return "accessibility";
+    if (cell?.states.some((state) => state === "focused" || state === "selected")) return "accessibility";
   }
   await wake(batch, { window });
   if (await hasFocus()) return undefined;
-  // Asking a toolkit to focus an element also raises its window. A click does not, but suits only a field or a cell.
-  if (takesText(target) || target.role === "cell" || target.role === "canvas") {
+  // Asking a toolkit to focus an element also raises its window. A click does not, but is harmless only in text.
+  if (takesText(target)) {
     try {
-      const route = await sendClick(batch, { window, element: (await reveal(batch, target)).element });
-      if ((await batch.settle(hasFocus)) || target.role === "canvas") return route;
+      const route = await sendClick(batch, { window, point: inText((await reveal(batch, target)).element) });
+      if (await batch.settle(hasFocus)) return route;
     } catch (error) {
       if (!hasCode(error, "not_found")) throw error;
     }
@@ -64,8 +65,16 @@ export async function giveFocus(batch: Batch, target: Element): Promise<Route | 
   if ((await batch.operate(target, accessibility.focus)) && (await batch.settle(hasFocus))) return "accessibility";
   throw new DeskhandError(
     "unsupported",
-    `${label(batch, target)} does not take the focus, so no keys were sent. Click it, or name another element.`,
+    `${label(batch, target)} does not take the focus. Click it, or name another element.`,
   );
+}
+
+/** A spin button has its buttons at its right end, unless it stands upright. */
+function inText({ role, clipped = { x: 0, y: 0, width: 0, height: 0 } }: Element): Point {
+  const middle = centre(clipped);
+  return role === "spinbutton" && clipped.width > clipped.height
+    ? { ...middle, x: clipped.x + Math.round(clipped.height / 3) }
+    : middle;
 }
 
 /** Puts the focus where a step's keys should go. */

@@ -3,7 +3,7 @@ import { DeskhandError, hasCode } from "../../../errors";
 import { offsetBy, relativeTo } from "../../../geometry";
 import { CONTROLS, type Element } from "../../observation/element";
 import type { Batch, Receipt, Route } from "../batch";
-import { holding, parseModifier } from "../keys";
+import { holding, parseModifier, tap } from "../keys";
 import { elementAt, locate, type Spot } from "../locate";
 import { aim, isOnScreen, reveal } from "../reveal";
 import { namesPlace, type Step } from "../step";
@@ -13,9 +13,12 @@ const PRESSABLE: ReadonlySet<Role> = new Set<Role>(["button", "checkbox", "link"
 const SELECTABLE: ReadonlySet<Role> = new Set<Role>(["cell", "listitem", "option", "tab", "treeitem"]);
 /** Toolkits show a tooltip after 500 to 700 ms. */
 const TOOLTIP_MS = 1_000;
+/** A path of more points than this is smooth enough as it is. */
+const SMOOTHED_LEGS = 20;
 const WHEEL_NOTCHES = 5;
 /** A drag passes through this many points on each leg, since toolkits start one only after some travel. */
 const MOVES_PER_LEG = 8;
+const FRAME_MS = 20;
 
 const move = (point: Point): InputEvent => ({ kind: "move", ...point });
 const button = (which: Button | undefined, down: boolean): InputEvent => ({
@@ -64,7 +67,11 @@ export async function sendClick(
     ]).flat();
     return await batch.send(spot.window, [move(await aim(batch, spot)), ...holding(modifiersOf(batch, how), clicks)]);
   } catch (error) {
-    if (!plain || !hasCode(error, "needs_foreground", "not_found")) throw error;
+    if (!plain || !hasCode(error, "needs_foreground", "not_found", "unsupported")) throw error;
+    // An item that a long menu or list has scrolled away is still within reach of its keys.
+    const listed = element.role === "menuitem" || element.role === "option";
+    if (listed && !hasCode(error, "needs_foreground") && (await batch.operate(element, accessibility.select)))
+      return batch.send(spot.window, tap("enter"));
     const selected = SELECTABLE.has(element.role) && (await batch.operate(element, accessibility.select));
     if (selected || (CONTROLS.has(element.role) && (await press(batch, element, true)))) return "accessibility";
     throw error;
@@ -93,6 +100,7 @@ export async function clickSpot(batch: Batch, step: Step, spot: Spot): Promise<R
     element: spot.element,
     canvas: canvasAt(batch, spot),
     answers,
+    activates: (step.button ?? "left") === "left",
   });
 }
 
@@ -143,14 +151,18 @@ export async function drag(batch: Batch, step: Step): Promise<Receipt> {
     if (spot.element && !isOnScreen(spot.element)) throw offScreenEnd();
     waypoints.push(relativeTo(offsetBy(await aim(batch, spot), spot.window.bounds), from.window.bounds));
   }
-  const legs = waypoints.map((end, index) => between(waypoints[index - 1] ?? start, end));
+  const legs = waypoints.map((end, index) =>
+    waypoints.length > SMOOTHED_LEGS ? [end] : between(waypoints[index - 1] ?? start, end),
+  );
   const modifiers = modifiersOf(batch, step);
   const keys = (down: boolean): InputEvent[] => modifiers.map((key) => ({ kind: "key", key, down }));
   return attemptAt(batch, from, async () => {
-    await batch.send(from.window, [move(start), ...keys(true), button(step.button, true)]);
-    // Apps merge the moves that they have not got round to, and would cut every corner.
+    const frame: InputEvent = { kind: "pause", ms: FRAME_MS };
+    const path: InputEvent = { kind: "path", points: [start, ...legs.flat()] };
+    await batch.send(from.window, [path, move(start), ...keys(true), button(step.button, true), frame]);
+    // Apps merge the moves that they have not got round to, or that come within one frame, and would cut corners.
     for (const points of legs.flatMap((leg) => (legs.length > 1 ? [leg] : leg.map((point) => [point])))) {
-      await batch.send(from.window, points.map(move));
+      await batch.send(from.window, [...points.map(move), frame]);
       await batch.flush();
     }
     // Drag and drop is a conversation, and the drop is refused until the other side has answered the last move.

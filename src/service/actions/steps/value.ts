@@ -2,6 +2,7 @@ import type { Role, State } from "../../../backends/backend";
 import { DeskhandError, hasCode } from "../../../errors";
 import { quote } from "../../../quote";
 import type { Element } from "../../observation/element";
+import { describe } from "../../observation/lines";
 import { matchName, plain } from "../../observation/search";
 import { elementsOf } from "../../observation/snapshot";
 import type { Batch, Receipt, Route } from "../batch";
@@ -9,10 +10,11 @@ import { tap } from "../keys";
 import { label, locateElement, onlyOne } from "../locate";
 import { isOnScreen, reread } from "../reveal";
 import type { Step } from "../step";
+import { fieldOf } from "./field";
 import { takesText } from "./focus";
 import { inClosedMenu, runMenuPath } from "./menu";
 import { sendClick } from "./pointer";
-import { enter, fieldOf } from "./text";
+import { enter } from "./text";
 
 const SWITCHES: Partial<Record<Role, State>> = {
   checkbox: "checked",
@@ -34,6 +36,9 @@ export async function setValue(batch: Batch, step: Step): Promise<Receipt> {
       takesText(each) || each.role in SWITCHES || ["combobox", "list", "slider", "cell"].includes(each.role),
   });
   const state = SWITCHES[element.role];
+  if (element.role === "menuitem" && !element.states.includes("checkable")) {
+    throw new DeskhandError("bad_args", `${label(batch, element)} has no value. Use click or menu to run it.`);
+  }
   if (state) return setSwitch(batch, element, state, value);
   const chosen =
     element.role === "combobox" || element.role === "list" ? await choose(batch, element, value) : undefined;
@@ -64,10 +69,10 @@ async function readBack(
   }, READ_BACK_MS);
   if (!now) return { outcome: "changed", route, element, note: "it went away before it could be read back" };
   if (agreed) return { outcome: "confirmed", route, element };
-  const actual = now.value === undefined ? "" : ` = ${quote(now.value)}`;
+
   throw new DeskhandError(
     "mismatch",
-    `${label(batch, now)}${actual} did not become ${quote(asked)}. The app refused or changed it: check that before you go on.`,
+    `${batch.stage.refs.of(now)} ${describe(now)} did not become ${quote(asked)}. The app refused or changed it: check that before you go on.`,
   );
 }
 
