@@ -67,7 +67,7 @@ export class Workspace implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     for (const app of this.apps) await app.close();
-    // What is left was launched by the task's solution.
+    // The other apps, such as one that the solution launched, end with their connection to the display.
     const { x11 } = this.desktop;
     await until("the task's windows to go", async () => {
       const left = (await x11.windows()).filter(({ title }) => title !== Sentinel.TITLE);

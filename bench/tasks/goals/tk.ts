@@ -4,7 +4,10 @@ import type { Assignment, Tasks } from "../task";
 import type { Workspace } from "../workspace";
 
 async function openLabeller(space: Workspace): Promise<Assignment["witness"]> {
-  await space.open(["/usr/bin/python3", fileURLToPath(fixture("labeller.py")), space.path("saved.json")], "Labeller");
+  await space.desktop.open(
+    ["/usr/bin/python3", fileURLToPath(fixture("labeller.py")), space.path("saved.json")],
+    "Labeller",
+  );
   return async () => JSON.parse(await space.read("saved.json"));
 }
 
