@@ -33,7 +33,7 @@ export interface SentinelLog {
 export class Sentinel {
   static readonly TITLE = "The person's own work";
   /** What it is filled with. */
-  static readonly COLOUR = "#f0d0f0";
+  static readonly COLOUR = "#8c00ff";
 
   private readonly answers: Interface;
   private readonly mutex = new Mutex();

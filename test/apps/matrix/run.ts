@@ -26,7 +26,10 @@ export async function runMatrix(filters: Filters = {}, onColumn: (cells: Cell[])
   const cells: Cell[] = [];
   for (const wm of (Object.keys(WINDOW_MANAGERS) as WindowManager[]).filter((name) => chosen(name, filters.wm))) {
     await using desktop = await WINDOW_MANAGERS[wm]();
+    // Another window of the person's, so that there is an order to keep. xfwm4 also publishes none for a lone window.
+    desktop.session.spawn(["xmessage", "-title", "Bystander", "Another window"]);
     const sentinel = await Sentinel.open(desktop);
+    await desktop.x11.window("Bystander");
     for (const subject of APPS.filter(({ name }) => chosen(name, filters.app))) {
       const verdicts = await runColumn(() => Stage.set(desktop, sentinel, subject), subject, actions);
       const column = [...verdicts].map(([action, verdict]) => ({ wm, app: subject.name, action, ...verdict }));
