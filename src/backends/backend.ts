@@ -340,8 +340,8 @@ export interface Clipboard {
   /** The text, if there is any, and the names of all formats. `secret` is set when the owner marked it so. */
   read: Call<None, { text?: string; formats: string[]; secret: boolean }>;
   write: Call<{ text: string }>;
-  /** Keeps every format of what the person copied, and offers `text` in its place. */
-  lend: Call<InWindow & { text: string }>;
+  /** Keeps every format of what the person copied, and offers `text` in its place. With `selection`, also in place of their selected text, on a desktop that can paste that. */
+  lend: Call<InWindow & { text: string; selection?: boolean }>;
   /**
    * Waits for the app to read the lent text, and says whether it did. Then puts the person's copy back, unless they
    * have copied something newer.

@@ -76,7 +76,12 @@ function flatten(root: UiNode, window: string): Element[] {
     if (seen.has(node.id) || depth > DEEPEST) return;
     seen.add(node.id);
     // Popups are windows of their own, which nothing around them clips.
-    const frame = node.role === "popup" || MENUS.has(node.role) || node.role === "option" ? undefined : clip;
+    const inList = node.role === "option" && parent?.role === "list";
+    const frame = inList
+      ? parent.bounds
+      : node.role === "popup" || MENUS.has(node.role) || node.role === "option"
+        ? undefined
+        : clip;
     const clipped = node.bounds && frame ? intersect(node.bounds, frame) : node.bounds;
     const scrolledAway = node.bounds && !clipped && children.length === 0 && !node.states.includes("offscreen");
     const states = scrolledAway ? [...node.states, "offscreen" as const] : node.states;

@@ -46,6 +46,11 @@ export function nameFromContent(elements: Element[]): void {
       owner.name = element.name;
     else if (unnamed.has(owner) && text && !(owner.name && text !== element.name))
       owner.name = `${owner.name} ${text}`.trim();
+    if (owner.role === "menuitem" && element.role === "text" && !owner.name.includes(element.name)) {
+      owner.shortcut ??= element.name.toLowerCase();
+      element.folded = true;
+      continue;
+    }
     if (nestedCell && element.states.includes("checked")) owner.states = [...owner.states, "checked"];
     element.folded = (owner.name || (owner.value ?? "")).includes(element.name);
   }

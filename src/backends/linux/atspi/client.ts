@@ -94,7 +94,7 @@ export class AppClient {
   }
 
   requireAwake(): void {
-    if (runStateOf(this.pid) === "T") throw notResponding("The app");
+    if (runStateOf(this.pid) === "T") throw notResponding();
   }
 
   /** The reply's first value. Undefined when the node is gone, or has no such method. */
@@ -198,6 +198,6 @@ export class AppClient {
 
 function unanswered(error: unknown): undefined {
   if (!(error instanceof CallError)) throw DeskhandError.from(error);
-  if (error.reason === "silent") throw notResponding("The app");
+  if (error.reason === "silent") throw notResponding();
   return undefined;
 }

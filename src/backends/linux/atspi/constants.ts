@@ -34,6 +34,7 @@ export const STATE = {
   READ_ONLY: 43,
 } as const;
 export const ROLE = {
+  ROOT_PANE: 46,
   VIEWPORT: 68,
   ACCELERATOR_LABEL: 1,
   ALERT: 2,

@@ -1,4 +1,4 @@
-import { centre, contains, offsetBy } from "../../../geometry";
+import { centre, contains, offsetBy, relativeTo } from "../../../geometry";
 import type { Rect } from "../../backend";
 import type { AppClient } from "./client";
 import { COORD_TYPE, hasState, ourRole, type Ref, ROLE } from "./constants";
@@ -29,7 +29,8 @@ export class Placement {
     private readonly offset: { x: number; y: number },
     /** The whole window, in its own pixels. */
     readonly window: Rect,
-    readonly hasPopups: boolean,
+    /** The app's open popups, in the same pixels. */
+    readonly popups: Rect[],
   ) {}
 
   /** Toolkits report logical pixels, and none says at which scale. It follows from how wide each says the window is. */
@@ -41,11 +42,11 @@ export class Placement {
     const snapped = client.toolkit === "gtk" || error(best) < 0.1 ? Math.round(best * steps) / steps : best;
     const scale = best < 1.1 || best > 4.1 ? 1 : snapped;
     const window = { ...bounds, x: 0, y: 0 };
+    const own = popups.map((popup) => relativeTo(popup, bounds));
     // GTK 4 measures from inside the border that it draws.
     const border = Math.max(0, Math.round((bounds.width - width * scale) / 2));
-    if (client.isGtk4)
-      return new Placement(client, COORD_TYPE.WINDOW, scale, { x: border, y: border }, window, popups.length > 0);
-    return new Placement(client, COORD_TYPE.SCREEN, scale, { x: -bounds.x, y: -bounds.y }, window, popups.length > 0);
+    if (client.isGtk4) return new Placement(client, COORD_TYPE.WINDOW, scale, { x: border, y: border }, window, own);
+    return new Placement(client, COORD_TYPE.SCREEN, scale, { x: -bounds.x, y: -bounds.y }, window, own);
   }
 
   async boundsOf(ref: Ref): Promise<Rect | undefined> {

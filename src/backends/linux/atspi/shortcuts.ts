@@ -3,7 +3,6 @@
  * brackets; Qt gives the accelerator alone, as its menus show it, or else the mnemonic, which works only in the open menu.
  */
 export function parseShortcut(binding: string): string | undefined {
-  if (/^(space\+?|<VoidSymbol>)$/i.test(binding)) return undefined;
   if (/^Alt\+.$/.test(binding)) return undefined;
   const accelerator = binding.includes(";") && !binding.endsWith("+;") ? (binding.split(";")[2] ?? "") : binding;
   return (

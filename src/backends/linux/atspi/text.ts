@@ -43,12 +43,24 @@ export async function readText(client: AppClient, ref: Ref): Promise<TextState |
     selections > 0
       ? ((await client.callAll(ref, "Text", "GetSelection", "i", [0])) as number[] | undefined)
       : undefined;
-  const text = password ? "•".repeat(length) : raw;
+  // The text of a number field in Chromium can lag behind its value.
+  const number =
+    client.toolkit === "chromium" && kind.role === ROLE.SPIN_BUTTON && raw !== ""
+      ? await client.get<number>(ref, "Value", "CurrentValue")
+      : undefined;
+  const text = password
+    ? "•".repeat(length)
+    : number !== undefined && Math.fround(Number(raw)) !== Math.fround(number)
+      ? String(number)
+      : raw;
   if (text.includes(EMBEDDED)) {
     const whole = await withChildren(client, ref, text);
     return { text: whole, start: whole.length, end: whole.length, exact: false };
   }
-  const offsets = selection && selection[0] !== selection[1] ? selection : [caret < 0 ? length : caret];
+  // Chromium converts a selection's offsets to characters once too often. Its caret, at one of the ends, is right.
+  const skewed = client.toolkit === "chromium" && !selection?.includes(caret);
+  const ends = skewed ? selection?.map((offset) => toIndex(client, text, offset)) : selection;
+  const offsets = ends && ends[0] !== ends[1] ? ends : [caret < 0 ? length : caret];
   const indexes = offsets.map((offset) => toIndex(client, text, offset));
   return { text, start: Math.min(...indexes), end: Math.max(...indexes), exact: true };
 }

@@ -1,4 +1,5 @@
-import { type Role, type State, type UiNode, VALUE_PREVIEW } from "../../backend";
+import { offsetBy, relativeTo } from "../../../geometry";
+import { type Point, type Role, type State, type UiNode, VALUE_PREVIEW } from "../../backend";
 import type { AppClient, Kind } from "./client";
 import { hasState, isNull, ourRole, RELATION_LABELLED_BY, type Ref, ROLE } from "./constants";
 import { idOf } from "./ids";
@@ -51,6 +52,7 @@ export interface Context {
 
 /** One reading of a tree. Every call for a level is sent before the first answer is awaited. */
 export class Walk {
+  private readonly rootPanes = new Set<UiNode>();
   private readonly seen = new Set<string>();
 
   constructor(
@@ -83,7 +85,7 @@ export class Walk {
     const waiting = this.client.toolkit === "gtk" ? context.inCombo && role === "menu" : listed;
     if (!showing && !visible && !always && !waiting) return undefined;
     // Qt says that the options of a closed combo box are showing, and that the current tab and a field's viewport have the focus.
-    const closed = role === "option" && !this.placement.hasPopups;
+    const closed = role === "option" && this.placement.popups.length === 0;
     if (closed && !always && this.scope === "visible") return "unread";
     let states = statesOf(set, role, kind, showing && !closed);
     if (this.client.toolkit === "qt" && (role === "tab" || role === "group") && states.includes("focused")) {
@@ -125,6 +127,11 @@ export class Walk {
       (waits ? own : Promise.resolve()).then(() => this.readChildren(node, ref, kind, set, context)),
     ]);
     if (role === "combobox") await this.readChoice(node, ref, kind);
+    if (client.isGtk4) this.placePopover(node);
+    // LibreOffice's own widgets can be out by the height of the GTK menu bar above them. They fill their GTK parent.
+    const [only] = client.isGtk3 && node.children.length === 1 ? node.children : [];
+    if (only && node.bounds && this.rootPanes.has(only)) moveTo(only, node.bounds);
+    if (kind.role === ROLE.ROOT_PANE) this.rootPanes.add(node);
     // Qt has no role for a viewport. It is a group whose content is larger than itself.
     const overflows = ({ bounds }: UiNode): boolean =>
       Boolean(bounds && node.bounds && (bounds.height > node.bounds.height || bounds.width > node.bounds.width));
@@ -140,6 +147,16 @@ export class Walk {
       if (length > VALUE_PREVIEW) node.length = length;
       if (role === "group" && node.name) node.role = "text";
     }
+  }
+
+  /** Early GTK 4 places a popover at the widget that it belongs to. Its size tells which popup window it is. */
+  private placePopover(node: UiNode): void {
+    const { bounds } = node;
+    const popup =
+      bounds && this.placement.popups.find(({ width, height }) => width === bounds.width && height === bounds.height);
+    if (!bounds || !popup) return;
+    moveTo(node, popup);
+    if (node.role === "group") node.role = "popup";
   }
 
   private async readChildren(node: UiNode, ref: Ref, kind: Kind, set: number[], context: Context): Promise<void> {
@@ -182,7 +199,7 @@ export class Walk {
       const { text, length } = await previewText(client, ref, password ? 0 : VALUE_PREVIEW);
       if (!password) node.value = await withChildren(client, ref, text);
       if (password || length > VALUE_PREVIEW) node.length = length;
-    } else if (node.role === "menuitem" && interfaces.includes("Action")) {
+    } else if (node.role === "menuitem" && interfaces.includes("Action") && !client.isGtk4) {
       node.shortcut = parseShortcut((await client.call<string>(ref, "Action", "GetKeyBinding", "i", [0])) ?? "");
     }
   }
@@ -225,6 +242,16 @@ export class Walk {
     if (node.name === (field ?? node).value || (client.toolkit === "gtk" && /^[a-z][a-z\d_-]*$/.test(node.name)))
       node.name = "";
   }
+}
+
+/** Moves a node, with all that is inside it. */
+function moveTo(node: UiNode, to: Point): void {
+  const from = node.bounds ?? to;
+  const shift = (each: UiNode): void => {
+    each.bounds &&= offsetBy(relativeTo(each.bounds, from), to);
+    each.children.forEach(shift);
+  };
+  shift(node);
 }
 
 function cleanName(client: AppClient, name: string, role: Role): string {

@@ -2,7 +2,7 @@ import { DeskhandError } from "../../../errors";
 import type { Clipboard } from "../../backend";
 import type { Property, XConnection } from "./connection";
 import type { DesktopEvents } from "./events";
-import { type Content, SelectionOwner, SelectionReader } from "./selection";
+import { type Content, type Selection, SelectionOwner, SelectionReader } from "./selection";
 import type { X11Windows, XWindow } from "./windows";
 
 const TEXT_FORMATS = ["UTF8_STRING", "text/plain;charset=utf-8", "STRING"];
@@ -11,66 +11,79 @@ const SECRET_HINT = "x-kde-passwordManagerHint";
 /** An app may read the clipboard twice for one paste, with a pause of up to this between. */
 const REREAD_MS = 30;
 
+interface Holder {
+  owner: SelectionOwner;
+  reader: SelectionReader;
+}
+
 export class X11Clipboard implements Clipboard {
-  private readonly owner: SelectionOwner;
-  private readonly reader: SelectionReader;
-  private loan?: { window: XWindow; saved?: Content };
+  private readonly clipboard: Holder;
+  private readonly primary: Holder;
+  private loan?: { window: XWindow; saved: Map<SelectionOwner, Content | undefined> };
 
   constructor(
     private readonly x: XConnection,
     private readonly events: DesktopEvents,
     private readonly windows: X11Windows,
   ) {
-    this.owner = new SelectionOwner(x, events);
-    this.reader = new SelectionReader(x, events);
+    const holder = (selection: Selection): Holder => ({
+      owner: new SelectionOwner(x, events, selection),
+      reader: new SelectionReader(x, events, selection),
+    });
+    this.clipboard = holder("CLIPBOARD");
+    this.primary = holder("PRIMARY");
   }
 
   read: Clipboard["read"] = async (_, signal) => {
-    const formats = await this.reader.formats(signal);
+    const { reader } = this.clipboard;
+    const formats = await reader.formats(signal);
     const format = TEXT_FORMATS.find((name) => formats.includes(name));
     const secret = formats.includes(SECRET_HINT);
-    const property = format && !secret ? await this.reader.convert(format, signal) : undefined;
+    const property = format && !secret ? await reader.convert(format, signal) : undefined;
     return { formats, secret, text: property?.data.toString(format === "STRING" ? "latin1" : "utf8") };
   };
 
-  write: Clipboard["write"] = async ({ text }) => this.owner.offer(this.contentOf(text));
+  write: Clipboard["write"] = async ({ text }) => this.clipboard.owner.offer(this.contentOf(text));
 
-  lend: Clipboard["lend"] = async ({ window: id, text }, signal) => {
+  lend: Clipboard["lend"] = async ({ window: id, text, selection }, signal) => {
     await this.reclaim({ timeoutMs: 0 });
     const window = this.windows.get(id);
-    const owner = this.reader.owner();
-    const saved = this.owner.content ?? (await this.reader.everything(signal));
+    const holders = selection ? [this.clipboard, this.primary] : [this.clipboard];
+    const owners = (): string => holders.map(({ reader }) => reader.owner()).join();
+    const before = owners();
+    const saved = new Map<SelectionOwner, Content | undefined>();
+    for (const { owner, reader } of holders) saved.set(owner, owner.content ?? (await reader.everything(signal)));
     signal?.throwIfAborted();
     using _ = this.x.grab();
-    if (this.reader.owner() !== owner)
+    if (owners() !== before)
       throw new DeskhandError("user_busy", "The person copied something just now, so nothing was pasted. Try again.");
     this.loan = { window, saved };
-    this.owner.offer(this.contentOf(text), window.pid);
+    for (const { owner } of holders) owner.offer(this.contentOf(text), window.pid);
   };
 
   reclaim: Clipboard["reclaim"] = async ({ timeoutMs }, signal) => {
-    const { loan, owner, events } = this;
+    const { loan, events } = this;
     if (!loan) return false;
+    const reads = (): number => [...loan.saved.keys()].reduce((sum, owner) => sum + owner.reads, 0);
     try {
-      if (!(await events.bell.until(() => owner.reads > 0 || !owner.content, timeoutMs, signal)) || owner.reads === 0)
-        return false;
-      for (let reads = 0; reads < owner.reads; ) {
-        reads = owner.reads;
+      await events.bell.until(() => reads() > 0 || !this.clipboard.owner.content, timeoutMs, signal);
+      for (let seen = 0; timeoutMs > 0 && seen < reads(); ) {
+        seen = reads();
         await events.appCaughtUp(loan.window, signal);
-        await events.bell.until(() => owner.reads > reads, REREAD_MS, signal);
+        await events.bell.until(() => reads() > seen, REREAD_MS, signal);
       }
-      return true;
+      return reads() > 0;
     } finally {
       this.loan = undefined;
-      owner.replaceIfOurs(loan.saved);
-      owner.offerToManager();
+      for (const [owner, content] of loan.saved) owner.replaceIfOurs(content);
+      this.clipboard.owner.offerToManager();
     }
   };
 
   /** On X11 the clipboard lives in its owner. So the driver stays until someone else has copied, or taken it over. */
   async close(): Promise<void> {
     await this.reclaim({ timeoutMs: 0 });
-    await this.owner.outlive();
+    await this.clipboard.owner.outlive();
   }
 
   private contentOf(text: string): Content {

@@ -1,12 +1,14 @@
 import { Mutex } from "async-mutex";
 import { DeskhandError } from "../../../errors";
-import { notResponding, RESPONSE_MS } from "../responsiveness";
+import { RESPONSE_MS } from "../responsiveness";
 import type { Property, XConnection } from "./connection";
 import type { DesktopEvents } from "./events";
 import { CURRENT_TIME, EVENT, NONE, pack, words, wordsIn } from "./requests";
 
 /** The clipboard's data by format. */
 export type Content = Map<string, Property>;
+
+export type Selection = "CLIPBOARD" | "PRIMARY";
 
 const TRANSFER = "_DESKHAND_TRANSFER";
 /** Targets that the ICCCM and the clipboard manager specification define as requests, not as data. */
@@ -21,10 +23,11 @@ export class SelectionReader {
   constructor(
     private readonly x: XConnection,
     private readonly events: DesktopEvents,
+    private readonly selection: Selection,
   ) {}
 
   owner(): number {
-    return this.x.ask("GetSelectionOwner", [this.x.atom("CLIPBOARD")])?.readUInt32LE(8) ?? NONE;
+    return this.x.ask("GetSelectionOwner", [this.x.atom(this.selection)])?.readUInt32LE(8) ?? NONE;
   }
 
   async formats(signal?: AbortSignal): Promise<string[]> {
@@ -69,9 +72,12 @@ export class SelectionReader {
       });
       const until = async (condition: () => boolean): Promise<void> => {
         if (!(await bell.until(condition, RESPONSE_MS, signal)))
-          throw notResponding("The app that holds the clipboard");
+          throw new DeskhandError(
+            "app_not_responding",
+            "The app that holds the clipboard does not answer. Use type, or try again later.",
+          );
       };
-      x.send("ConvertSelection", [ownWindow, x.atom("CLIPBOARD"), x.atom(format), x.atom(TRANSFER), CURRENT_TIME]);
+      x.send("ConvertSelection", [ownWindow, x.atom(this.selection), x.atom(format), x.atom(TRANSFER), CURRENT_TIME]);
       await until(() => answer !== undefined);
       const first = answer === NONE ? undefined : x.property(ownWindow, TRANSFER, true)();
       if (first?.type !== x.atom("INCR")) return first;
@@ -97,11 +103,13 @@ export class SelectionOwner {
   constructor(
     private readonly x: XConnection,
     private readonly events: DesktopEvents,
+    private readonly selection: Selection,
   ) {
     this.window = x.createWindow(-10, -10);
     x.listen((type, event) => {
       if (type === EVENT.SelectionClear && !this.isOwner()) this.content = undefined;
-      if (type === EVENT.SelectionRequest) this.answer(wordsIn(event.subarray(4, 28)));
+      if (type === EVENT.SelectionRequest && event.readUInt32LE(8) === this.window)
+        this.answer(wordsIn(event.subarray(4, 28)));
     });
   }
 
@@ -110,7 +118,7 @@ export class SelectionOwner {
     this.content = content;
     this.reader = reader;
     this.reads = 0;
-    this.x.send("SetSelectionOwner", [content ? this.window : NONE, this.x.atom("CLIPBOARD"), CURRENT_TIME]);
+    this.x.send("SetSelectionOwner", [content ? this.window : NONE, this.x.atom(this.selection), CURRENT_TIME]);
     this.x.sync();
   }
 
@@ -139,7 +147,7 @@ export class SelectionOwner {
   }
 
   private isOwner(): boolean {
-    return this.x.ask("GetSelectionOwner", [this.x.atom("CLIPBOARD")])?.readUInt32LE(8) === this.window;
+    return this.x.ask("GetSelectionOwner", [this.x.atom(this.selection)])?.readUInt32LE(8) === this.window;
   }
 
   private answer([time = 0, , requestor = 0, selection = 0, target = 0, property = 0]: number[]): void {

@@ -19,7 +19,9 @@ export async function deliver<Result>(
   const { backend, signal } = batch.stage;
   await batch.send(window, []);
   try {
-    await backend.clipboard.lend({ window: window.id, text }, signal);
+    // In some terminals, Shift+Insert pastes the selection.
+    const selection = pasteKeys.some((event) => event.kind === "key" && event.key === "insert");
+    await backend.clipboard.lend({ window: window.id, text, selection }, signal);
     const result = await verify(() => batch.send(window, pasteKeys));
     if (await backend.clipboard.reclaim({ timeoutMs: CLIPBOARD_MS }, signal)) return result;
     throw new DeskhandError(
