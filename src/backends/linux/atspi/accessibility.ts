@@ -1,5 +1,6 @@
 import { DeskhandError } from "../../../errors";
-import type { Accessibility, AtNode, UiNode } from "../../backend";
+import { offsetBy } from "../../../geometry";
+import type { Accessibility, AtNode, Point, UiNode } from "../../backend";
 import { ageOf, toolkitOf } from "../apps/processes";
 import type { AccessibilityBus } from "./bus";
 import type { AppClient } from "./client";
@@ -21,6 +22,7 @@ const WAKING_MS = 5_000;
 export class AtspiAccessibility implements Accessibility {
   /** Processes that were waited for once, in vain. */
   private readonly treeless = new Set<number>();
+  private readonly skews = new Map<string, Point>();
 
   constructor(
     private readonly bus: AccessibilityBus,
@@ -38,7 +40,8 @@ export class AtspiAccessibility implements Accessibility {
       if (node === undefined) return null;
       throw gone();
     }
-    if (node !== undefined) return root;
+    if (node !== undefined) return cell ? this.corrected(window, root) : root;
+    if (walk.skew) this.skews.set(window, walk.skew);
     const waking = walk.client.toolkit === "chromium" && performance.now() - walk.client.openedAt < WAKING_MS;
     if (waking && !hasPage(root)) root.states.push("busy");
     const popups: UiNode = { ...root, children: [] };
@@ -61,11 +64,9 @@ export class AtspiAccessibility implements Accessibility {
       ["NRows", "NColumns"].map((name) => walk?.client.get<number>(ref, "Table", name)),
     );
     if (!walk || row >= rows || column >= columns) return null;
-    return (
-      (await (isSheet(columns)
-        ? readSheetCell(walk, ref, { row, column })
-        : readCell(walk, ref, { row, column }, {}, true))) ?? null
-    );
+    if (!isSheet(columns)) return (await readCell(walk, ref, { row, column }, {}, true)) ?? null;
+    const cell = await readSheetCell(walk, ref, { row, column });
+    return cell ? this.corrected(window, cell) : null;
   };
 
   text: Accessibility["text"] = async (at) => readText(...(await this.resolve(at)));
@@ -136,6 +137,11 @@ export class AtspiAccessibility implements Accessibility {
     // A sheet follows its cursor.
     return parseId(at.node).cell !== undefined && client.act(ref, "Component", "GrabFocus");
   };
+
+  private corrected(window: string, cell: UiNode): UiNode {
+    const skew = this.skews.get(window);
+    return skew && cell.bounds ? { ...cell, bounds: offsetBy(cell.bounds, skew) } : cell;
+  }
 
   private async open(
     id: string,

@@ -52,6 +52,8 @@ export interface Context {
 
 /** One reading of a tree. Every call for a level is sent before the first answer is awaited. */
 export class Walk {
+  /** How far the positions in a sheet were out, once the whole window has been read. */
+  skew?: Point;
   private readonly rootPanes = new Set<UiNode>();
   private readonly seen = new Set<string>();
 
@@ -130,7 +132,10 @@ export class Walk {
     if (client.isGtk4) this.placePopover(node);
     // LibreOffice's own widgets can be out by the height of the GTK menu bar above them. They fill their GTK parent.
     const [only] = client.isGtk3 && node.children.length === 1 ? node.children : [];
-    if (only && node.bounds && this.rootPanes.has(only)) moveTo(only, node.bounds);
+    if (only?.bounds && node.bounds && this.rootPanes.has(only)) {
+      this.skew = relativeTo(node.bounds, only.bounds);
+      moveTo(only, node.bounds);
+    }
     if (kind.role === ROLE.ROOT_PANE) this.rootPanes.add(node);
     // Qt has no role for a viewport. It is a group whose content is larger than itself.
     const overflows = ({ bounds }: UiNode): boolean =>
