@@ -65,7 +65,7 @@ export class Sentinel {
     });
     await this.ask("reset");
     this.typed = "";
-    this.covered = { pointer: await this.x11.pointer(), order: await this.order() };
+    this.covered = { pointer: await this.x11.pointer(), order: (await this.x11.windows()).map(({ id }) => id) };
   }
 
   /** Types on the person's keyboard, wherever its focus is. Keys from here are no disturbance; a lost one is. */
@@ -121,13 +121,13 @@ export class Sentinel {
 
   /** Windows may come and go. Those that stay must keep their order. */
   private async reordering(): Promise<string[]> {
-    const [before, now] = [this.covered.order, await this.order()];
-    const kept = (order: string[]): string[] => order.filter((id) => before.includes(id) && now.includes(id));
-    return sentences(!isDeepStrictEqual(kept(before), kept(now)) && "The order of the windows changed.");
-  }
-
-  private async order(): Promise<string[]> {
-    return (await this.x11.windows()).map(({ id }) => id);
+    const [before, now] = [this.covered.order, await this.x11.windows()];
+    const kept = now.filter(({ id }) => before.includes(id));
+    const ranks = kept.map(({ id }) => before.indexOf(id));
+    return sentences(
+      ranks.some((rank, index) => rank < (ranks[index - 1] ?? 0)) &&
+        `The order of the windows changed. From the back, it is now: ${kept.map(({ title }) => title).join(", ")}.`,
+    );
   }
 
   private ask(request: "reset" | "report"): Promise<SentinelLog> {
