@@ -1,6 +1,7 @@
 import { LIMITS } from "../limits";
 import { quote } from "../quote";
-import { Batch, type Stage } from "./actions/batch";
+import type { Stage } from "./actions/batch";
+import { begin } from "./actions/settle";
 import type { Watch } from "./actions/watcher";
 import type { CallContext, Target } from "./call-context";
 import { windowPoint } from "./observation/images";
@@ -12,7 +13,7 @@ export async function look(context: CallContext, target: Target, scope: Scope): 
   const snapshot = await desk.reader.read(target.ids, scope, signal);
   if (!isLoading(snapshot)) return snapshot;
   using watch = desk.watcher.begin();
-  await using batch = await Batch.begin(await stageFor(context, target, watch));
+  await using batch = await begin(await stageFor(context, target, watch));
   return scope === "visible" ? batch.snapshot : await batch.read(scope);
 }
 

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { inPieces } from "../../src/service/actions/pieces";
 import { pageAt, paginate, quotedPages } from "../../src/service/observation/paging";
 import { anyText, fc } from "./property";
 import { outcomeOf } from "./samples";
@@ -31,4 +32,16 @@ test("the pages of a text each fit, split no character, and join to the whole", 
 test("pages count from 1, and one past the end names the last", () => {
   expect(pageAt(["a", "b"], 2)).toBe("b");
   expect(outcomeOf(() => pageAt(["a", "b"], 3))).toMatch(/^bad_args: .*last page is 2/);
+});
+
+test("long input is sent in pieces that together are the whole, with no character split", () => {
+  fc.assert(
+    fc.property(fc.string({ unit: "grapheme", maxLength: 1_500, size: "max" }), (text) => {
+      const pieces = inPieces([{ kind: "text", text }])
+        .flat()
+        .map((event) => (event.kind === "text" ? event.text : ""));
+      expect(pieces.join("")).toBe(text);
+      expect(pieces.filter((piece) => /\p{Cs}/u.test(piece))).toEqual([]);
+    }),
+  );
 });

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import type { Role } from "../../src/backends/backend";
+import type { Role, UiNode } from "../../src/backends/backend";
 import type { Element } from "../../src/service/observation/element";
+import { toElements } from "../../src/service/observation/flatten";
 import { Refs } from "../../src/service/observation/refs";
 import { counter } from "./counter";
 import { fc } from "./property";
@@ -27,9 +28,19 @@ test("a ref lasts as long as its element, whatever its name, and is never anothe
   );
 });
 
-test("a row that the toolkit reuses for other data gets another ref", () => {
+test("a row that the toolkit reuses for other data gets other refs, for what is in it too", () => {
   const refs = new Refs(counter());
-  expect(refs.of(element("row", "listitem", "a.txt"))).not.toBe(refs.of(element("row", "listitem", "b.txt")));
+  const refsIn = (name: string): string[] => {
+    const button: UiNode = { id: "button", role: "button", name: "Open", states: [], children: [] };
+    return toElements({ id: "row", role: "listitem", name, states: [], children: [button] }, "w").map((each) =>
+      refs.of(each),
+    );
+  };
+  expect([refsIn("a.txt"), refsIn("b.txt"), refsIn("a.txt")]).toEqual([
+    ["e1", "e2"],
+    ["e3", "e4"],
+    ["e1", "e2"],
+  ]);
 });
 
 test("a ref that was never shown is stale_ref, and what is no ref is bad_args", () => {

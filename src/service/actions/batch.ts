@@ -1,11 +1,9 @@
 import type { Backend, InputEvent, Modifier, Point, RawRoute, WindowInfo } from "../../backends/backend";
 import { DeskhandError, hasCode } from "../../errors";
-import { quote } from "../../quote";
 import type { Element } from "../observation/element";
 import type { Refs } from "../observation/refs";
-import { busyElements, isLoading, type Scope, type Snapshot, type SnapshotReader } from "../observation/snapshot";
+import type { Scope, Snapshot, SnapshotReader } from "../observation/snapshot";
 import { inPieces } from "./pieces";
-import { reacted } from "./reaction";
 import type { Seat } from "./seat";
 import type { Place } from "./step";
 import type { Watch } from "./watcher";
@@ -42,40 +40,9 @@ export interface Stage {
   handOff(request: string): Promise<void>;
 }
 
-export interface Attempt {
-  element?: Element;
-  /** A window whose pixels count as a reaction, since the tree says nothing of the spot. */
-  canvas?: WindowInfo;
-  /** A further sign of a reaction. */
-  also?: () => Promise<boolean>;
-  /** What to compare with, if not the snapshot from just before. */
-  since?: Snapshot;
-  patienceMs?: number;
-  /** It is meant to run the element. */
-  activates?: boolean;
-  /** It may well close a modal dialog. */
-  answers?: boolean;
-}
-
-/** How long a dialog is waited for to close after its answer, and to open after a command whose name ends in dots. */
-const ANSWER_MS = 400;
-const OPENING_MS = 1_000;
-/** The UI counts as settled after this long without an event. */
-const QUIET_MS = 12;
-/** How long a UI that keeps changing is waited for. */
-const RESTLESS_MS = 400;
-/** How long a page that says it is loading is waited for. */
-const LOADING_MS = 3_000;
-/** How long a first reaction is waited for. Qt presses a button for 100 ms before it clicks. */
-const PATIENCE_MS = 250;
-/** A window that animates is read again at most this often. */
-const REPAINT_MS = 30;
 /** A call that has waited this long lets another have the seat. */
 const STALL_MS = 300;
-/** A blinking caret repaints a strip no wider than this. */
-const CARET_WIDTH = 4;
-
-/** One call's work on one target: its current snapshot, its way to send input, and its way to see what came of it. */
+/** One call's work on one target: its current snapshot, and its way to send input. */
 export class Batch implements AsyncDisposable {
   /** How many steps have finished. */
   finished = 0;
@@ -97,10 +64,9 @@ export class Batch implements AsyncDisposable {
     this.earlier = new Set(snapshot.windows.map(({ id }) => id));
   }
 
-  static async begin(stage: Stage): Promise<Batch> {
+  static async open(stage: Stage): Promise<Batch> {
     const batch = new Batch(stage, await stage.reader.read(stage.targets, "visible", stage.signal));
     await stage.watch.cover(batch.snapshot.views.map(({ info }) => info.id));
-    if (isLoading(batch.snapshot)) await batch.settle(() => true);
     return batch;
   }
 
@@ -221,70 +187,5 @@ export class Batch implements AsyncDisposable {
   async flush(): Promise<void> {
     const window = this.snapshot.views.at(-1)?.info.id;
     if (window) await this.stalling(this.stage.backend.activity.flush({ window }, this.stage.signal));
-  }
-
-  /** Waits for the UI to settle and for `done` to hold of it, the latter for at most `patienceMs`. */
-  async settle(done: (snapshot: Snapshot) => boolean | Promise<boolean>, patienceMs = PATIENCE_MS): Promise<boolean> {
-    const { watch, signal } = this.stage;
-    await this.flush();
-    const start = performance.now();
-    const left = (limit: number): number => start + limit - performance.now();
-    for (;;) {
-      const unquiet = (): number => Math.min(watch.lastStructureAt + QUIET_MS - performance.now(), left(RESTLESS_MS));
-      while (unquiet() > 0) await watch.bell.next(unquiet(), signal);
-      const { structure, pixels } = watch;
-      const snapshot = await this.refresh();
-      const stirred = (): boolean => watch.structure !== structure;
-      if (!stirred() || left(RESTLESS_MS) <= 0) {
-        const busyMs = isLoading(snapshot) ? LOADING_MS : busyElements(snapshot).length > 0 ? RESTLESS_MS : 0;
-        const busy = left(busyMs) > 0;
-        if (!busy && (await done(snapshot))) return true;
-        if (!busy && left(patienceMs) <= 0) return false;
-        const limit = busy ? busyMs : patienceMs;
-        await watch.bell.until(stirred, Math.min(REPAINT_MS, left(limit)), signal);
-        await watch.bell.until(() => stirred() || watch.pixels !== pixels, left(limit), signal);
-      }
-      await this.flush();
-    }
-  }
-
-  /** Does something whose effect cannot be read back, and says whether the UI reacted. */
-  async attempt(action: () => Promise<Route>, options: Attempt = {}): Promise<Receipt> {
-    const { element, canvas, patienceMs, also } = options;
-    const before = options.since ?? this.snapshot;
-    const repainted = canvas && (await this.trackPixels(canvas));
-    const route = await action();
-    const hasReacted = async (after: Snapshot): Promise<boolean> =>
-      reacted(before, after, element) || Boolean((await also?.()) || (await repainted?.()));
-    const changed = await this.settle(hasReacted, patienceMs);
-    // A button is not for taking the focus. What it is for may be a dialog that takes a while.
-    const command = element?.role === "button" || element?.role === "link";
-    const onlyFocus = (after: Snapshot): boolean => !reacted(before, after, element, { focus: false });
-    if (changed && command && options.activates && onlyFocus(this.snapshot))
-      await this.settle((after) => !onlyFocus(after), OPENING_MS);
-    const ids = ({ views }: Snapshot): string => views.map(({ info }) => info.id).join();
-    const dialogMs = options.answers ? ANSWER_MS : /(\.\.\.|…)$/.test(element?.name ?? "") ? OPENING_MS : 0;
-    const late =
-      dialogMs > 0 &&
-      ids(this.snapshot) === ids(before) &&
-      (await this.settle((after) => ids(after) !== ids(before), dialogMs));
-    const [was, is] = [before, this.snapshot].map(({ views }) => views.at(-1)?.info);
-    const note =
-      is && was?.id === is.id && was.title !== is.title ? `the title became ${quote(is.title, 80)}` : undefined;
-    return { outcome: changed || late ? "changed" : "sent", route, element, note };
-  }
-
-  private async trackPixels({ id }: WindowInfo): Promise<(() => Promise<boolean>) | undefined> {
-    const { backend, signal } = this.stage;
-    const repainted = async (): Promise<boolean> => {
-      const box = await backend.capture.difference({ window: id }, signal).catch((error: unknown) => {
-        if (hasCode(error, "blank_frame", "not_found")) return null;
-        throw error;
-      });
-      return box !== null && box.width > CARET_WIDTH;
-    };
-    await this.flush();
-    await repainted();
-    return repainted;
   }
 }

@@ -10,6 +10,7 @@ import { identityOf } from "../observation/refs";
 import { matchName } from "../observation/search";
 import { elementsOf, type Snapshot } from "../observation/snapshot";
 import type { Batch } from "./batch";
+import { settle } from "./settle";
 import { namesElement, type Place } from "./step";
 
 /** Where a step acts: on an element, at a point, or just in a window. */
@@ -50,10 +51,10 @@ export async function locateElement(batch: Batch, place: Place, preference: Pref
   };
   const patient = batch.finished > 0;
   let matches = evident(batch.snapshot);
-  if (!matches && patient) await batch.settle((snapshot) => evident(snapshot) !== undefined, DOUBT_MS);
+  if (!matches && patient) await settle(batch, (snapshot) => evident(snapshot) !== undefined, DOUBT_MS);
   matches ??= await findEverywhere(batch, place, preference);
   if (matches.length === 0 && patient && place.ref === undefined) {
-    await batch.settle((snapshot) => matching(batch, snapshot, place, preference).matches.length > 0, ARRIVAL_MS);
+    await settle(batch, (snapshot) => matching(batch, snapshot, place, preference).matches.length > 0, ARRIVAL_MS);
     matches = matching(batch, batch.snapshot, place, preference).matches;
   }
   const element = onlyOne(batch, matches, place);

@@ -6,6 +6,7 @@ import { identityOf } from "../observation/refs";
 import { elementsOf } from "../observation/snapshot";
 import type { Batch, Route } from "./batch";
 import { label, type Spot } from "./locate";
+import { settle } from "./settle";
 
 /** Scrolling that has not found the element after this many tries is not going to. */
 const SCROLL_TRIES = 60;
@@ -26,7 +27,7 @@ export async function reread(batch: Batch, element: Element): Promise<Element | 
   if (current) return current;
   if (!batch.snapshot.views.some(({ info }) => info.id === element.window)) return undefined;
   const [alone] = await batch.stage.reader.subtree(element, batch.stage.signal);
-  return alone && { ...alone, name: element.name || alone.name, parent: element.parent };
+  return alone && { ...alone, name: element.name || alone.name, parent: element.parent, rowText: element.rowText };
 }
 
 /** Scrolls an element into view if it is not. `route` says how, when it had to. */
@@ -40,7 +41,7 @@ export async function reveal(batch: Batch, element: Element): Promise<{ element:
     if (current.bounds && area) current = { ...current, clipped: intersect(current.bounds, area) };
     return isOnScreen(current);
   };
-  if ((await batch.operate(element, accessibility.scrollIntoView)) && (await batch.settle(arrived)))
+  if ((await batch.operate(element, accessibility.scrollIntoView)) && (await settle(batch, arrived)))
     return { element: current, route: "accessibility" };
   if (await scrollTowards(batch, element, arrived)) return { element: current, route: "accessibility" };
   throw new DeskhandError(
@@ -75,7 +76,7 @@ async function scrollTowards(batch: Batch, element: Element, arrived: () => Prom
     const value = (min + max) / 2;
     if (!(await batch.operate(bar, (at, abort) => backend.accessibility.setNumber({ ...at, value }, abort))))
       return false;
-    await batch.settle(() => true);
+    await settle(batch, () => true);
     if (await arrived()) return true;
     const shown = elementsOf(batch.snapshot).filter(
       (each) => isOnScreen(each) && !each.folded && closest(each.parent, ({ id }) => id === area.id),

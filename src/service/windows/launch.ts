@@ -3,7 +3,7 @@ import type { InstalledApp, WindowInfo } from "../../backends/backend";
 import { DeskhandError, hasCode } from "../../errors";
 import { RESULT_BYTES } from "../../limits";
 import { bare, quote } from "../../quote";
-import { Batch } from "../actions/batch";
+import { begin, settle } from "../actions/settle";
 import type { CallContext } from "../call-context";
 import { answersTo, namesOf } from "../control/exclusions";
 import { stageFor } from "../stage";
@@ -55,8 +55,9 @@ export async function launch(context: CallContext, name: string, files: string[]
   const verdict = { text: `launch: ${outcome}` };
   using watch = desk.watcher.begin();
   try {
-    await using batch = await Batch.begin(await stageFor(context, context.adopt(window, windows), watch));
-    await batch.settle(
+    await using batch = await begin(await stageFor(context, context.adopt(window, windows), watch));
+    await settle(
+      batch,
       ({ views }) => views.every(({ elements }) => elements?.some(({ folded }) => !folded)),
       CONTENT_MS,
     );

@@ -8,6 +8,7 @@ import { matchName, plain } from "../../observation/search";
 import { elementsOf } from "../../observation/snapshot";
 import type { Batch, Receipt } from "../batch";
 import { findEverywhere, matching, wanted } from "../locate";
+import { settle } from "../settle";
 import { namesElement, type Step } from "../step";
 import { readText } from "./field";
 
@@ -86,7 +87,7 @@ export async function awaitCondition(batch: Batch, step: Step): Promise<Receipt>
   const limit = waiting ? (step.ms ?? DEFAULT_WAIT_MS) : batch.finished > 0 ? GRACE_MS : 0;
   let seen = await examine(batch, step, true);
   if (!seen.holds) {
-    await batch.stalling(batch.settle(async () => (await examine(batch, step, false)).holds, limit));
+    await batch.stalling(settle(batch, async () => (await examine(batch, step, false)).holds, limit));
     seen = await examine(batch, step, true);
   }
   if (seen.holds) return { outcome: "confirmed", element: seen.element };

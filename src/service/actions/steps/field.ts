@@ -6,6 +6,7 @@ import { elementsOf } from "../../observation/snapshot";
 import type { Batch, Receipt, Route } from "../batch";
 import { tap } from "../keys";
 import { label } from "../locate";
+import { settle } from "../settle";
 import { deliver } from "./delivery";
 import { giveFocus } from "./focus";
 
@@ -67,7 +68,8 @@ export async function enterField(batch: Batch, element: Element, initial: TextSt
     const route = await send();
     let after = initial as TextState | null;
     const agreement = (now: TextState): Agreement => agrees(now, expected, initial, entry);
-    const arrived = await batch.settle(
+    const arrived = await settle(
+      batch,
       async () => {
         after = await readText(batch, element).catch((error: unknown) => {
           if (hasCode(error, "stale_ref", "not_found")) return null;
@@ -143,6 +145,6 @@ async function placeCaret(
   if (all) await batch.send(window, tap(primaryModifier, "a"));
   else if (now.exact) {
     await batch.operate(element, (at, signal) => backend.accessibility.selectText({ ...at, start, end }, signal));
-    await batch.settle(async () => (await readText(batch, element))?.end === end);
+    await settle(batch, async () => (await readText(batch, element))?.end === end);
   } else if (start === now.text.length) await batch.send(window, tap(primaryModifier, "end"));
 }

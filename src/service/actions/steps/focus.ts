@@ -3,10 +3,12 @@ import { DeskhandError, hasCode } from "../../../errors";
 import { centre } from "../../../geometry";
 import type { Element } from "../../observation/element";
 import { elementsOf } from "../../observation/snapshot";
+import { attempt } from "../attempt";
 import type { Batch, Receipt, Route } from "../batch";
 import { holding, parseKeys } from "../keys";
 import { label, locate, locateElement, type Spot } from "../locate";
 import { reread, reveal } from "../reveal";
+import { settle } from "../settle";
 import type { Step } from "../step";
 import { modifiersOf, sendClick } from "./pointer";
 
@@ -31,7 +33,7 @@ export async function wake(batch: Batch, { window }: Spot): Promise<Element | un
   const treeless = !batch.snapshot.views.find(({ info }) => info.id === window.id)?.elements;
   const awake = (): boolean =>
     treeless || (focusedIn(batch, window.id) !== undefined && !focusedIn(batch, window.id)?.focusRemembered);
-  await batch.settle(awake, WAKING_MS);
+  await settle(batch, awake, WAKING_MS);
   return focusedIn(batch, window.id);
 }
 
@@ -57,12 +59,12 @@ export async function giveFocus(batch: Batch, target: Element): Promise<Route | 
   if (takesText(target)) {
     try {
       const route = await sendClick(batch, { window, point: inText((await reveal(batch, target)).element) });
-      if (await batch.settle(hasFocus)) return route;
+      if (await settle(batch, hasFocus)) return route;
     } catch (error) {
       if (!hasCode(error, "not_found")) throw error;
     }
   }
-  if ((await batch.operate(target, accessibility.focus)) && (await batch.settle(hasFocus))) return "accessibility";
+  if ((await batch.operate(target, accessibility.focus)) && (await settle(batch, hasFocus))) return "accessibility";
   throw new DeskhandError(
     "unsupported",
     `${label(batch, target)} does not take the focus. Click it, or name another element.`,
@@ -82,7 +84,7 @@ export async function focusSpot(batch: Batch, spot: Spot): Promise<void> {
   if (spot.element) await giveFocus(batch, spot.element);
   else if (spot.point) {
     await sendClick(batch, spot);
-    await batch.settle(() => true);
+    await settle(batch, () => true);
   }
 }
 
@@ -107,7 +109,7 @@ export async function key(batch: Batch, step: Step): Promise<Receipt> {
     return state ? `${state.start} ${state.end} ${state.text}` : "";
   };
   const before = await caret();
-  return batch.attempt(() => batch.send(spot.window, Array.from({ length: repeat }, () => once).flat()), {
+  return attempt(batch, () => batch.send(spot.window, Array.from({ length: repeat }, () => once).flat()), {
     element: spot.element,
     canvas,
     answers:

@@ -3,10 +3,12 @@ import { quote } from "../../../quote";
 import { closest, type Element } from "../../observation/element";
 import { matchName } from "../../observation/search";
 import { elementsOf } from "../../observation/snapshot";
+import { attempt } from "../attempt";
 import type { Batch, Receipt } from "../batch";
 import { tap } from "../keys";
 import { label, onlyOne } from "../locate";
 import { isOnScreen } from "../reveal";
+import { settle } from "../settle";
 import type { Step } from "../step";
 import { clickSpot, press, reach, sendClick } from "./pointer";
 
@@ -41,7 +43,7 @@ export async function runMenuPath(batch: Batch, [first = "", ...rest]: string[])
   const open = elementsOf(batch.snapshot).filter(inPopup);
   // A menu that is open would take the clicks that are meant for another.
   if (open.length > 0 && matchName(open, { name: first }).matches.length === 0)
-    await batch.attempt(() => batch.send(batch.window(), tap("escape")));
+    await attempt(batch, () => batch.send(batch.window(), tap("escape")));
   const start = batch.snapshot;
   const onScreen = elementsOf(start).filter(isOnScreen);
   const menus = onScreen.filter((element) => element.path);
@@ -57,7 +59,7 @@ export async function runMenuPath(batch: Batch, [first = "", ...rest]: string[])
   const closed = await findClosed(batch, top, rest);
   const pressed = async (lastResort: boolean): Promise<Receipt | undefined> =>
     closed && (await press(batch, closed, lastResort))
-      ? batch.attempt(async () => "accessibility", { element: closed, since: start })
+      ? attempt(batch, async () => "accessibility", { element: closed, since: start })
       : undefined;
   const unopened = await pressed(false);
   if (unopened) return unopened;
@@ -69,12 +71,12 @@ export async function runMenuPath(batch: Batch, [first = "", ...rest]: string[])
       const fresh = (): Element[] =>
         elementsOf(batch.snapshot).filter((each) => !each.folded && each.role !== "popup" && !before.has(each.id));
       await sendClick(batch, { window: batch.window(item.window), element: item }, { real: true });
-      if (await batch.settle(() => fresh().length > 0, OPENING_MS)) opened++;
+      if (await settle(batch, () => fresh().length > 0, OPENING_MS)) opened++;
       item = pick(batch, fresh(), name);
     }
     const element = item;
     // The menus' own opening and closing is no effect of the item.
-    return await batch.attempt(() => sendClick(batch, { window: batch.window(element.window), element }), {
+    return await attempt(batch, () => sendClick(batch, { window: batch.window(element.window), element }), {
       element,
       since: start,
     });
@@ -82,7 +84,7 @@ export async function runMenuPath(batch: Batch, [first = "", ...rest]: string[])
     const forced = hasCode(error, "needs_foreground") && (await pressed(true));
     if (forced) return forced;
     for (; opened > 0 && !batch.stage.signal.aborted; opened--)
-      await batch.attempt(() => batch.send(batch.window(), tap("escape")));
+      await attempt(batch, () => batch.send(batch.window(), tap("escape")));
     throw error;
   }
 }

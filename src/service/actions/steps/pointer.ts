@@ -2,10 +2,12 @@ import type { Button, InputEvent, Modifier, Point, Role, WindowInfo } from "../.
 import { DeskhandError, hasCode } from "../../../errors";
 import { offsetBy, relativeTo } from "../../../geometry";
 import { CONTROLS, type Element } from "../../observation/element";
+import { attempt } from "../attempt";
 import type { Batch, Receipt, Route } from "../batch";
 import { holding, parseModifier, tap } from "../keys";
 import { elementAt, locate, type Spot } from "../locate";
 import { aim, isOnScreen, reveal } from "../reveal";
+import { settle } from "../settle";
 import { namesPlace, type Step } from "../step";
 
 /** Elements whose own action does just what a click does. */
@@ -91,12 +93,12 @@ export async function reach(batch: Batch, step: Step): Promise<Spot> {
 }
 
 function attemptAt(batch: Batch, spot: Spot, action: () => Promise<Route>, patienceMs?: number): Promise<Receipt> {
-  return batch.attempt(action, { element: spot.element, canvas: canvasAt(batch, spot), patienceMs });
+  return attempt(batch, action, { element: spot.element, canvas: canvasAt(batch, spot), patienceMs });
 }
 
 export async function clickSpot(batch: Batch, step: Step, spot: Spot): Promise<Receipt> {
   const answers = spot.window.modal && (spot.element?.role === "button" || step.count === 2);
-  return batch.attempt(() => sendClick(batch, spot, step), {
+  return attempt(batch, () => sendClick(batch, spot, step), {
     element: spot.element,
     canvas: canvasAt(batch, spot),
     answers,
@@ -139,7 +141,7 @@ export async function scroll(batch: Batch, step: Step): Promise<Receipt> {
   const events = [move(await aim(batch, spot)), ...holding(modifiersOf(batch, step), [wheel])];
   // Scrolling a text moves nothing in the tree.
   const canvas = spot.element?.role === "textbox" || !spot.element ? spot.window : canvasAt(batch, spot);
-  return batch.attempt(() => batch.send(spot.window, events), { element: spot.element, canvas });
+  return attempt(batch, () => batch.send(spot.window, events), { element: spot.element, canvas });
 }
 
 export async function drag(batch: Batch, step: Step): Promise<Receipt> {
@@ -166,7 +168,7 @@ export async function drag(batch: Batch, step: Step): Promise<Receipt> {
       await batch.flush();
     }
     // Drag and drop is a conversation, and the drop is refused until the other side has answered the last move.
-    await batch.settle(() => true);
+    await settle(batch, () => true);
     return batch.send(from.window, [button(step.button, false), ...keys(false)]);
   });
 }

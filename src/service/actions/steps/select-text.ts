@@ -2,6 +2,7 @@ import { DeskhandError } from "../../../errors";
 import { quote } from "../../../quote";
 import type { Batch, Receipt } from "../batch";
 import { label, locateElement } from "../locate";
+import { settle } from "../settle";
 import type { Step } from "../step";
 import { ARRIVAL_MS, fieldOf, lineBreaks, readText } from "./field";
 import { giveFocus, takesText, wake } from "./focus";
@@ -35,10 +36,14 @@ export async function selectText(batch: Batch, step: Step): Promise<Receipt> {
   const { accessibility } = batch.stage.backend;
   const selected =
     (await batch.operate(element, (at, signal) => accessibility.selectText({ ...at, start, end }, signal))) &&
-    (await batch.settle(async () => {
-      const now = await readText(batch, element);
-      return now?.start === start && now.end === end;
-    }, ARRIVAL_MS));
+    (await settle(
+      batch,
+      async () => {
+        const now = await readText(batch, element);
+        return now?.start === start && now.end === end;
+      },
+      ARRIVAL_MS,
+    ));
   if (selected) return { outcome: "confirmed", route: "accessibility", element };
   throw new DeskhandError(
     "mismatch",

@@ -1,6 +1,7 @@
 import { DeskhandError } from "../../../errors";
 import { quote } from "../../../quote";
 import { CONTROLS, closest } from "../../observation/element";
+import { attempt } from "../attempt";
 import type { Batch, Receipt } from "../batch";
 import { parseKeys, tap } from "../keys";
 import { label, locate, type Spot } from "../locate";
@@ -53,7 +54,7 @@ export async function enter(batch: Batch, spot: Spot, entry: Entry): Promise<Rec
   const shown = spot.element ?? closest(element, ({ folded }) => !folded);
   const receipt = { ...(await enterField(batch, element, before, { ...entry, text, submit })), element: shown };
   if (!submit) return receipt;
-  const submitted = await batch.attempt(() => batch.send(spot.window, tap("enter")), { answers: spot.window.modal });
+  const submitted = await attempt(batch, () => batch.send(spot.window, tap("enter")), { answers: spot.window.modal });
   return { ...receipt, note: [receipt.note, `Enter: ${submitted.outcome}`, submitted.note].filter(Boolean).join("; ") };
 }
 
@@ -72,7 +73,8 @@ async function enterUnread(batch: Batch, spot: Spot, { text, clear, submit, past
   if (element) await giveFocus(batch, element);
   const canvas = !focused || (inSheet && !submit) || focused.role === "canvas" ? window : undefined;
   const receipt = await deliver(batch, window, { text, pasteKeys }, (send) =>
-    batch.attempt(
+    attempt(
+      batch,
       async () => {
         const route = inSheet && text === "" ? await batch.send(window, tap("delete")) : await send();
         return submit && !pasteKeys ? batch.send(window, tap("enter")) : route;
@@ -81,7 +83,7 @@ async function enterUnread(batch: Batch, spot: Spot, { text, clear, submit, past
     ),
   );
   // An app fetches a paste in its own time, and Enter would overtake it.
-  if (submit && pasteKeys) await batch.attempt(() => batch.send(window, tap("enter")), { canvas });
+  if (submit && pasteKeys) await attempt(batch, () => batch.send(window, tap("enter")), { canvas });
   if (element?.role !== "cell" || !submit || /[\t\n]/.test(text)) return receipt;
   const cell = await reread(batch, element);
   const shown = cell?.value ?? cell?.name ?? "";

@@ -5,10 +5,12 @@ import type { Element } from "../../observation/element";
 import { describe } from "../../observation/lines";
 import { matchName, plain } from "../../observation/search";
 import { elementsOf } from "../../observation/snapshot";
+import { attempt } from "../attempt";
 import type { Batch, Receipt, Route } from "../batch";
 import { tap } from "../keys";
 import { label, locateElement, onlyOne } from "../locate";
 import { isOnScreen, reread } from "../reveal";
+import { settle } from "../settle";
 import type { Step } from "../step";
 import { fieldOf } from "./field";
 import { takesText } from "./focus";
@@ -60,13 +62,17 @@ async function readBack(
   holds: (now: Element) => boolean,
 ): Promise<Receipt> {
   let now = element as Element | undefined;
-  const agreed = await batch.settle(async () => {
-    now = await reread(batch, element).catch((error: unknown) => {
-      if (hasCode(error, "stale_ref")) return undefined;
-      throw error;
-    });
-    return !now || holds(now);
-  }, READ_BACK_MS);
+  const agreed = await settle(
+    batch,
+    async () => {
+      now = await reread(batch, element).catch((error: unknown) => {
+        if (hasCode(error, "stale_ref")) return undefined;
+        throw error;
+      });
+      return !now || holds(now);
+    },
+    READ_BACK_MS,
+  );
   if (!now) return { outcome: "changed", route, element, note: "it went away before it could be read back" };
   if (agreed) return { outcome: "confirmed", route, element };
 
@@ -154,7 +160,7 @@ async function choose(batch: Batch, element: Element, value: string): Promise<Re
   const offered = (): Element[] =>
     elementsOf(batch.snapshot).filter((each) => isOption(each) && isOnScreen(each) && !before.has(each.id));
   await sendClick(batch, { window, element });
-  await batch.settle(() => offered().length > 0, READ_BACK_MS);
+  await settle(batch, () => offered().length > 0, READ_BACK_MS);
   try {
     const target = option && !matchName(offered(), { name }).exact ? option : among(offered());
     return await readBack(batch, element, await sendClick(batch, { window, element: target }), name, holds);
@@ -176,7 +182,8 @@ export async function perform(batch: Batch, step: Step): Promise<Receipt> {
       `${label(batch, element)} cannot do ${quote(asked)}. Its actions: ${actions.map((each) => quote(each)).join(", ") || "none"}.`,
     );
   if (action === undefined) throw refusal();
-  return batch.attempt(
+  return attempt(
+    batch,
     async () => {
       if (
         await batch.operate(element, (at, abort) =>

@@ -1,0 +1,49 @@
+import { busyElements, isLoading, type Snapshot } from "../observation/snapshot";
+import { Batch, type Stage } from "./batch";
+
+/** The UI counts as settled after this long without an event. */
+const QUIET_MS = 12;
+/** How long a UI that keeps changing is waited for. */
+const RESTLESS_MS = 400;
+/** How long a page that says it is loading is waited for. */
+const LOADING_MS = 3_000;
+/** How long a first reaction is waited for. Qt presses a button for 100 ms before it clicks. */
+const PATIENCE_MS = 250;
+/** A window that animates is read again at most this often. */
+const REPAINT_MS = 30;
+
+/** Begins a batch, once its target has finished loading or has had its time to. */
+export async function begin(stage: Stage): Promise<Batch> {
+  const batch = await Batch.open(stage);
+  if (isLoading(batch.snapshot)) await settle(batch, () => true);
+  return batch;
+}
+
+/** Waits for the UI to settle and for `done` to hold of it, the latter for at most `patienceMs`. */
+export async function settle(
+  batch: Batch,
+  done: (snapshot: Snapshot) => boolean | Promise<boolean>,
+  patienceMs = PATIENCE_MS,
+): Promise<boolean> {
+  const { watch, signal } = batch.stage;
+  await batch.flush();
+  const start = performance.now();
+  const left = (limit: number): number => start + limit - performance.now();
+  for (;;) {
+    const unquiet = (): number => Math.min(watch.lastStructureAt + QUIET_MS - performance.now(), left(RESTLESS_MS));
+    while (unquiet() > 0) await watch.bell.next(unquiet(), signal);
+    const { structure, pixels } = watch;
+    const snapshot = await batch.refresh();
+    const stirred = (): boolean => watch.structure !== structure;
+    if (!stirred() || left(RESTLESS_MS) <= 0) {
+      const busyMs = isLoading(snapshot) ? LOADING_MS : busyElements(snapshot).length > 0 ? RESTLESS_MS : 0;
+      const busy = left(busyMs) > 0;
+      if (!busy && (await done(snapshot))) return true;
+      if (!busy && left(patienceMs) <= 0) return false;
+      const limit = busy ? busyMs : patienceMs;
+      await watch.bell.until(stirred, Math.min(REPAINT_MS, left(limit)), signal);
+      await watch.bell.until(() => stirred() || watch.pixels !== pixels, left(limit), signal);
+    }
+    await batch.flush();
+  }
+}
