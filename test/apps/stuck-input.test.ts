@@ -1,18 +1,11 @@
-import { beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import type { Deskhand } from "../support/deskhand";
-import type { Form } from "../support/form";
+import type { FormEvent } from "../support/form";
 import { succeeded } from "../support/results";
 import { PATIENCE, SharedDesktop } from "./fixtures/shared-desktop";
 import { openNative } from "./fixtures/specimens";
 
 const FOR_MINUTES = 300_000;
-
-const shared = new SharedDesktop();
-let app: Form;
-
-beforeAll(async () => {
-  app = await openNative(shared.desktop, "GTK 3");
-});
 
 const INTERRUPTIONS: Record<string, (deskhand: Deskhand, call: AbortController) => unknown> = {
   "the client cancels": (_, call) => call.abort(),
@@ -36,10 +29,12 @@ describe.each([
   ["a held chord", "background"],
   ["a drag", "foreground"],
 ] as const)("in the middle of %s in the %s, nothing stays down", (gesture, route) => {
+  const shared = new SharedDesktop();
+
   test.each(Object.entries(INTERRUPTIONS))("when %s", async (_, interrupt) => {
+    const app = await shared.forThisTest(openNative(shared.desktop, "GTK 3"));
     await using deskhand = shared.desktop.deskhand();
     const client = await deskhand.mcp("--allow", app.app);
-    await shared.covered(app.forget());
     const call = new AbortController();
     const args = { app: app.app, steps: GESTURES[gesture], foreground: route === "foreground" };
     const ended = succeeded(client.call("computer_act", args, call.signal)).catch((error: unknown) => error);
@@ -48,18 +43,23 @@ describe.each([
     await interrupt(deskhand, call);
     expect(await ended).toBeInstanceOf(Error);
     await expect.poll(() => shared.x11.heldInput(), PATIENCE).toEqual([]);
-    // The app must learn of it too, or it would go on dragging.
+    // The app must learn of it too, or it would go on dragging. And it must live through it.
     const release = gesture === "a drag" ? { event: "release" } : { event: "keyup", value: "Control_L" };
-    await expect.poll(() => app.received(), PATIENCE).toContainEqual(release);
+    await app.saw(release as Partial<FormEvent>);
+    expect((await app.state()).values.Line).toBe("");
     await shared.person.cover();
     await shared.person.type("plain");
     await expect.poll(() => shared.person.text(), PATIENCE).toBe("plain");
   });
 });
 
-test("a button that a call leaves down is released when it ends", async () => {
-  await shared.covered(app.forget());
-  await shared.act(app, { action: "mouse_down", name: "Swatch" });
-  expect(await shared.x11.heldInput()).toEqual([]);
-  expect((await app.received()).map(({ event }) => event)).toEqual(["press", "release"]);
+describe("a button that a call leaves down", () => {
+  const shared = new SharedDesktop();
+
+  test("is released when the call ends", async () => {
+    const app = await shared.forThisTest(openNative(shared.desktop, "GTK 3"));
+    await shared.act(app, { action: "mouse_down", name: "Swatch" });
+    expect(await shared.x11.heldInput()).toEqual([]);
+    expect((await app.received()).map(({ event }) => event)).toEqual(["press", "release"]);
+  });
 });
