@@ -128,6 +128,9 @@ export class AtspiAccessibility implements Accessibility {
 
   focus: Accessibility["focus"] = async (at) => {
     const [client, ref] = await this.resolve(at);
+    // Focusing a cell of a sheet adds it to what is selected.
+    const { ref: sheet, cell } = parseId(at.node);
+    if (cell) await client.act(sheet, "Selection", "ClearSelection");
     return client.act(ref, "Component", "GrabFocus");
   };
 
@@ -135,7 +138,7 @@ export class AtspiAccessibility implements Accessibility {
     const [client, ref] = await this.resolve(at);
     if (await client.act(ref, "Component", "ScrollTo", "u", [SCROLL_ANYWHERE])) return true;
     // A sheet follows its cursor.
-    return parseId(at.node).cell !== undefined && client.act(ref, "Component", "GrabFocus");
+    return parseId(at.node).cell !== undefined && this.focus(at);
   };
 
   private corrected(window: string, cell: UiNode): UiNode {

@@ -51,6 +51,9 @@ export class FocusGuard implements Disposable {
   private theirs = { active: NONE, focus: NONE };
   /** The managed windows that the app's windows must stay under, from bottom to top. */
   private above: number[] = [];
+  /** The app's windows as they were, and those that were under all of them. */
+  private own: number[] = [];
+  private below: number[] = [];
   private readonly earlier: Set<number>;
   private readonly redirected = new Set<number>();
   private readonly pointed = new Set<number>();
@@ -186,6 +189,8 @@ export class FocusGuard implements Disposable {
     const level = this.subject.window
       ? stacking.findLastIndex((window) => this.belongs(window))
       : stacking.indexOf(this.theirs.active) - 1;
+    this.own = stacking.filter((window) => this.belongs(window));
+    this.below = stacking.slice(0, Math.max(0, stacking.indexOf(this.own[0] ?? NONE)));
     this.above = level < -1 ? [] : stacking.slice(level + 1).filter((window) => !this.belongs(window));
     if (this.belongs(this.theirs.active))
       for (const window of this.pointed) if (window !== this.manager) this.unpoint(window);
@@ -233,7 +238,14 @@ export class FocusGuard implements Disposable {
             .slice(stacking.indexOf(lowest))
             .filter((window) => !this.above.includes(window) && this.belongs(window));
     for (const window of risen) windows.putUnder(window, lowest);
-    if (stolen || moved || risen.length > 0) this.corrections++;
+    // openbox takes "under this one" to mean "under all".
+    const own = stacking.find((window) => this.own.includes(window)) ?? NONE;
+    const sunk =
+      risen.length === 0 &&
+      own !== NONE &&
+      stacking.slice(stacking.indexOf(own)).some((window) => this.below.includes(window));
+    for (const window of sunk ? this.below.toReversed() : []) windows.putUnder(window, own);
+    if (stolen || moved || sunk || risen.length > 0) this.corrections++;
   }
 
   /**

@@ -1,6 +1,6 @@
 import { setTimeout as pause, setImmediate as yieldTurn } from "node:timers/promises";
 import { Mutex } from "async-mutex";
-import { DeskhandError } from "../../../errors";
+import { DeskhandError, hasCode } from "../../../errors";
 import type { Input, InputEvent } from "../../backend";
 import type { LinuxApps } from "../apps/apps";
 import { toolkitOf } from "../apps/processes";
@@ -152,6 +152,16 @@ export class X11Input implements Input {
     };
     const pointing = events.some(({ kind }) => kind !== "key" && kind !== "text");
     const pointer = new PointerSender(hands, window, pointing ? windows.all() : [], this.loans);
+    // An app may itself hold the pointer for a moment after a click. A refused press has sent nothing.
+    const patiently = async (press: () => void): Promise<void> => {
+      try {
+        press();
+      } catch (error) {
+        if (!hasCode(error, "user_busy")) throw error;
+        await caughtUp();
+        press();
+      }
+    };
     let keys: KeySender | undefined;
     const keyboard = (): KeySender => {
       keys ??= new KeySender(hands, {
@@ -170,7 +180,7 @@ export class X11Input implements Input {
         signal?.throwIfAborted();
         if (event.kind === "move") pointer.move(event);
         else if (event.kind === "path") pointer.prepare(event.points);
-        else if (event.kind === "button") pointer.button(event.button, event.down);
+        else if (event.kind === "button") await patiently(() => pointer.button(event.button, event.down));
         else if (event.kind === "wheel") pointer.wheel(event.dx, event.dy);
         else if (event.kind === "key") await keyboard().key(event.key, event.down);
         else if (event.kind === "text") await keyboard().text(event.text);

@@ -87,5 +87,10 @@ async function enterUnread(batch: Batch, spot: Spot, { text, clear, submit, past
   if (element?.role !== "cell" || !submit || /[\t\n]/.test(text)) return receipt;
   const cell = await reread(batch, element);
   const shown = cell?.value ?? cell?.name ?? "";
+  if (shown === "" && text !== "")
+    throw new DeskhandError(
+      "mismatch",
+      `${label(batch, element)} is still empty. Observe the sheet to see where the text went.`,
+    );
   return shown === text ? { ...receipt, outcome: "confirmed" } : { ...receipt, note: `the cell shows ${quote(shown)}` };
 }
