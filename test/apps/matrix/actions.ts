@@ -120,7 +120,7 @@ export const ACTIONS = {
   ),
   "type ASCII": enter("type", ASCII_TEXT),
   "type Unicode": enter("type", AWKWARD_TEXT),
-  shortcut: () => act([{ action: "key", key: "ctrl+e" }], once("Shortcut")),
+  shortcut: () => act([{ action: "key", key: "ctrl+g" }], once("Shortcut")),
   paste: enter("paste", AWKWARD_TEXT),
   set_value: async ({ part }) =>
     act([{ action: "set_value", ...(await part("Phrase")), value: AWKWARD_TEXT }], last("text", AWKWARD_TEXT)),
