@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import type { Form } from "../support/form";
 import { until } from "../support/until";
 import { expectCode, expectValues, PATIENCE, SharedDesktop } from "./fixtures/shared-desktop";
-import { openTerminal, type Terminal } from "./fixtures/specimens";
+import { openTerminal, rewriteNotes, type Terminal } from "./fixtures/specimens";
 
 const ASCII = String.fromCharCode(...Array.from({ length: 95 }, (_, index) => 32 + index));
 
@@ -101,14 +101,14 @@ describe("while the person holds Ctrl, and lets go in mid-call", () => {
     "%s gets our keys plain, and Ctrl is up after",
     async (toolkit) => {
       const app = await shared.specimen(toolkit);
-      const name = toolkit === "Tk" ? undefined : "Notes";
       await shared.x11.run("xdotool", "keydown", "Control_L");
       onTestFinished(async () => void (await shared.x11.run("xdotool", "keyup", "Control_L")));
-      const call = shared.act(
-        app,
-        { action: "type", name, text: "Held ", clear: true },
-        { action: "key", key: "a B c", repeat: 10, hold_ms: 40 },
-      );
+      const call = shared.act(app, ...rewriteNotes(toolkit, "Held "), {
+        action: "key",
+        key: "a B c",
+        repeat: 10,
+        hold_ms: 40,
+      });
       await expectValues(app, { Notes: expect.stringMatching(/^Held aBc/) });
       await shared.x11.run("xdotool", "keyup", "Control_L");
       await call;

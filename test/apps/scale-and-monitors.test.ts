@@ -3,7 +3,7 @@ import type { Rect } from "../../src/backends/backend";
 import type { Form } from "../support/form";
 import { Picture } from "../support/picture";
 import { succeeded, type ToolResult } from "../support/results";
-import { SharedDesktop } from "./fixtures/shared-desktop";
+import { expectValues, SharedDesktop } from "./fixtures/shared-desktop";
 import { openNative } from "./fixtures/specimens";
 
 const shared = new SharedDesktop({ width: 3840, height: 2160 });
@@ -57,7 +57,7 @@ test("the monitors are listed with their places", async () => {
 test("in a 4K window across both monitors, a point is hit from a scaled screenshot and from its zoom", async () => {
   const app = await shared.forThisTest(openNative(shared.desktop, "GTK 3"));
   await shared.x11.place(app.title, { x: 100, y: 60, width: 3600, height: 2000 });
-  await app.state();
+  await expectValues(app, { width: 3600 });
   const whole = await screenshotOf(app);
   expect(whole.text).toContain("scaled from 3600x2000");
   await expectPointHits(app, whole);
@@ -75,6 +75,6 @@ test("a point is hit from a screenshot of the second display", async () => {
   const app = await shared.forThisTest(openNative(shared.desktop, "GTK 3"));
   await shared.x11.place(app.title, { x: 2400, y: 900, width: 800, height: 600 });
   await shared.x11.activate(app.title);
-  await app.state();
+  await expectValues(app, { width: 800 });
   await expectPointHits(app, await succeeded(shared.client.call("computer_screenshot", { display: 2 })));
 });

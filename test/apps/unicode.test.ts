@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { openCalc } from "../support/toolkit-apps";
 import { expectValues, PATIENCE, SharedDesktop } from "./fixtures/shared-desktop";
-import { openTerminal } from "./fixtures/specimens";
+import { openTerminal, rewriteNotes } from "./fixtures/specimens";
 
 const WORDS = "ÀÉÑÜ Spaß 你好 Привет 🐳";
 const SENT = `  ${WORDS}\tafter a tab\r\nsecond line\r\n\r\nlast  `;
@@ -22,7 +22,7 @@ describe.each(["GTK 3", "GTK 4", "Qt", "Chromium", "Tk"] as const)("in %s", (too
   async function expectTyped(text: string, arrived: string, meanwhile?: () => void): Promise<void> {
     const app = await shared.specimen(toolkit);
     meanwhile?.();
-    await shared.act(app, { action: "type", name: toolkit === "Tk" ? undefined : "Notes", text, clear: true });
+    await shared.act(app, ...rewriteNotes(toolkit, text));
     await expectValues(app, { Notes: arrived });
     await shared.expectUndisturbed();
   }
