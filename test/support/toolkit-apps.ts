@@ -1,4 +1,5 @@
 import type { ChildProcess } from "node:child_process";
+import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, mkdtemp, readFile, writeFile } from "node:fs/promises";
 import { createServer, type ServerResponse } from "node:http";
@@ -6,6 +7,7 @@ import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
 import { text as readAll } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
 import which from "which";
 import { BROWSERS } from "../../scripts/setup/system-packages";
 import type { Rect } from "../../src/backends/backend";
@@ -171,11 +173,31 @@ export async function openCalc(
   await writeFile(path, flatSpreadsheet(rows));
   const command = ["localc", `-env:UserInstallation=${pathToFileURL(profile)}`, "--norestore", "--nologo"];
   const app = await openApp(desktop, [...command, ...flags, path], name, bounds);
+  // It brings its window to the front once more when it has finished loading.
+  const ticks = async (): Promise<string> => {
+    const { stdout } = await promisify(execFile)("ps", ["-o", "pid=", "-g", String(app.child.pid)]);
+    const stats = await Promise.all(
+      stdout
+        .trim()
+        .split(/\s+/)
+        .map((pid) => readFile(`/proc/${pid}/stat`, "utf8").catch(() => "")),
+    );
+    return stats.map((stat) => stat.split(" ").filter((_, field) => [2, 13, 14].includes(field))).join();
+  };
+  const seen: string[] = [];
+  await until(
+    "Calc to fall idle",
+    async () =>
+      seen.unshift(await ticks()) > IDLE_SAMPLES &&
+      new Set(seen.slice(0, IDLE_SAMPLES)).size === 1 &&
+      !seen[0]?.includes("R"),
+  );
   // A second start on the same profile hands its arguments to the first, and ends.
   const runMacro = (macro: string): void => void desktop.session.spawn([...command, `macro:///${macro}`]);
   return { ...app, path, savedCells: () => readSavedCells(path), runMacro };
 }
 
+const IDLE_SAMPLES = 6;
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 
 function flatSpreadsheet(rows: (string | number)[][]): string {

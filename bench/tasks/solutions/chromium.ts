@@ -2,7 +2,7 @@ import { centre } from "../../../src/geometry";
 import { refOf } from "../../../test/support/results";
 import { readOff, type Solutions } from "../agent";
 import type { chromium as tasks } from "../goals/chromium";
-import { chooseInGtkDialog, click, SAVE, set, type } from "./common-steps";
+import { click, key, SAVE, set, type } from "./common-steps";
 
 const APP = "Chromium";
 
@@ -18,7 +18,10 @@ export const chromium: Solutions<keyof typeof tasks> = {
         set("Category", "Travel"),
         set("Urgent", "true"),
         click("Receipt", "button"),
-        ...chooseInGtkDialog(agent.paths[0]),
+        // Chromium makes Cancel its file dialog's default button.
+        key("ctrl+l"),
+        type(agent.paths[0] ?? ""),
+        key("alt+o"),
         click("Submit claim"),
       );
     },

@@ -23,7 +23,7 @@ export interface Attempt {
 }
 
 /** How long a dialog is waited for to close after its answer, and to open after a command whose name ends in dots. */
-const ANSWER_MS = 400;
+const ANSWER_MS = 700;
 const OPENING_MS = 1_000;
 /** A blinking caret repaints a strip no wider than this. */
 const CARET_WIDTH = 4;

@@ -31,7 +31,15 @@ export async function reread(batch: Batch, element: Element): Promise<Element | 
 }
 
 /** Scrolls an element into view if it is not. `route` says how, when it had to. */
-export async function reveal(batch: Batch, element: Element): Promise<{ element: Element; route?: Route }> {
+export async function reveal(batch: Batch, wanted: Element): Promise<{ element: Element; route?: Route }> {
+  let element = wanted;
+  const window = batch.window(element.window);
+  // Nothing in a minimized window is on screen. Raw input refuses it, or brings it back.
+  if (window.minimized) {
+    await batch.send(window, []);
+    await settle(batch, async () => isOnScreen((await reread(batch, element)) ?? element));
+    element = (await reread(batch, element)) ?? element;
+  }
   if (isOnScreen(element)) return { element };
   const { accessibility } = batch.stage.backend;
   let current = element;

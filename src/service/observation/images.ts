@@ -44,14 +44,18 @@ export class Images {
   }
 }
 
+function requireInside({ id, width, height }: Shot, { x, y }: Point): void {
+  if (x >= 0 && y >= 0 && x < width && y < height) return;
+  throw new DeskhandError(
+    "bad_args",
+    `${x},${y} is outside screenshot ${id}, which is ${width}x${height}. Give a pixel of it.`,
+  );
+}
+
 /** Where a pixel of a screenshot is in its source: the middle of the source pixels that it stands for. */
-export function sourcePoint({ id, width, height, region }: Shot, { x, y }: Point): Point {
-  if (x < 0 || y < 0 || x >= width || y >= height) {
-    throw new DeskhandError(
-      "bad_args",
-      `${x},${y} is outside screenshot ${id}, which is ${width}x${height}. Give a pixel of it.`,
-    );
-  }
+export function sourcePoint(shot: Shot, { x, y }: Point): Point {
+  requireInside(shot, { x, y });
+  const { width, height, region } = shot;
   return {
     x: region.x + Math.floor(((Math.floor(x) + 0.5) * region.width) / width),
     y: region.y + Math.floor(((Math.floor(y) + 0.5) * region.height) / height),
@@ -60,12 +64,12 @@ export function sourcePoint({ id, width, height, region }: Shot, { x, y }: Point
 
 /** The part of its source that a rectangle of a screenshot shows. What reaches past the edge is left off. */
 export function sourceRect(shot: Shot, rect: Rect): Rect {
-  const start = sourcePoint(shot, rect);
-  const end = sourcePoint(shot, {
-    x: Math.min(rect.x + rect.width, shot.width) - 1,
-    y: Math.min(rect.y + rect.height, shot.height) - 1,
-  });
-  return { ...start, width: Math.max(1, end.x - start.x + 1), height: Math.max(1, end.y - start.y + 1) };
+  requireInside(shot, rect);
+  const { region, width, height } = shot;
+  const [x, y] = [Math.floor((rect.x * region.width) / width), Math.floor((rect.y * region.height) / height)];
+  const right = Math.ceil((Math.min(rect.x + rect.width, width) * region.width) / width);
+  const bottom = Math.ceil((Math.min(rect.y + rect.height, height) * region.height) / height);
+  return { x: region.x + x, y: region.y + y, width: right - x, height: bottom - y };
 }
 
 export function requireCurrent(shot: Shot, { bounds }: WindowInfo): void {

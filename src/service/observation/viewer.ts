@@ -1,4 +1,5 @@
 import type { WindowInfo } from "../../backends/backend";
+import { RESULT_BYTES } from "../../limits";
 import { bare, count, quote } from "../../quote";
 import { diffLines, telling } from "./diff";
 import { closest, type Element } from "./element";
@@ -23,6 +24,11 @@ const FOOTER_BYTES = 120;
 const LISTED_REMOVALS = 6;
 const LISTED_REPEATS = 8;
 
+const FIRST_PAGE_BYTES = RESULT_BYTES - 500;
+
+const bytesOf = ({ sign, text }: Row): number => Buffer.byteLength(text) + REF_BYTES + (sign ? 2 : 0);
+const isProse = ({ element }: Row): boolean => element?.role === "text";
+
 /** Renders snapshots for one client, and remembers what that client has been shown. */
 export class Viewer {
   private readonly seen = new Map<string, { header: string; lines: Line[] }>();
@@ -45,7 +51,14 @@ export class Viewer {
   whole(snapshot: Snapshot, options?: LineOptions): Row[] {
     const rows = snapshot.views.flatMap((view) => this.rowsOf(view, options));
     this.remember(snapshot);
-    return rows;
+    // Where not all fits on the first page, it is plain text that waits for the next.
+    let room = FIRST_PAGE_BYTES - rows.reduce((sum, row) => sum + (isProse(row) ? 0 : bytesOf(row) + 1), 0);
+    const late = new Set<Row>();
+    for (const row of rows.filter(isProse)) {
+      room -= bytesOf(row) + 1;
+      if (room < 0) late.add(row);
+    }
+    return [...rows.filter((row) => !late.has(row)), ...late];
   }
 
   /** Takes a snapshot as the starting point for the windows that this client has not seen yet. */
@@ -90,11 +103,7 @@ export class Viewer {
 
   /** One page of rows within `budget` bytes. `advice` tells how to get what is cut. */
   render(rows: Row[], budget: number, page: number, advice: string): string {
-    const pages = paginate(
-      rows,
-      ({ sign, text }) => Buffer.byteLength(text) + REF_BYTES + (sign ? 2 : 0),
-      budget - FOOTER_BYTES,
-    );
+    const pages = paginate(rows, bytesOf, budget - FOOTER_BYTES);
     const lines = pageAt(pages, page).map(({ sign, element, text }) =>
       [sign, element && this.refs.of(element), text].filter(Boolean).join(" "),
     );

@@ -12,6 +12,7 @@ const MANAGER_MS = 500;
 /** After its last event an app may go on computing. It is given this long to fall asleep. */
 const COMPUTING_MS = 150;
 const WATCHED_PROPERTIES = [
+  "_NET_CLIENT_LIST",
   "_NET_CLIENT_LIST_STACKING",
   "_NET_ACTIVE_WINDOW",
   "_NET_CURRENT_DESKTOP",
@@ -56,7 +57,7 @@ export class DesktopEvents {
           ? !x.sameClient(event.readUInt32LE(8), this.ownWindow)
           : type === EVENT.PropertyNotify && watched.includes(atom)
       ) {
-        if (atom === x.atom("_NET_CLIENT_LIST_STACKING")) this.select();
+        if (watched.slice(0, 2).includes(atom)) this.select();
         for (const subscriber of [...this.subscribers]) subscriber();
       }
       this.bell.ring();
@@ -121,7 +122,8 @@ export class DesktopEvents {
     if (wanted.size > 0 && !this.selected.has(x.root)) x.selectEvents(x.root, rootMask);
     for (const window of wanted.size > 0 ? this.windows.stacking() : []) {
       wanted.add(window);
-      if (!this.selected.has(window)) x.selectEvents(window, MASK.PropertyChange | MASK.StructureNotify);
+      if (!this.selected.has(window))
+        x.selectEvents(window, MASK.PropertyChange | MASK.StructureNotify | MASK.FocusChange);
     }
     for (const window of this.selected) if (!wanted.has(window)) x.selectEvents(window, 0);
     this.selected = wanted;

@@ -3,20 +3,23 @@ import type { GuardParts } from "./guard";
 import { GRAB, type Hands } from "./hands";
 import { readKeymap, XKB_USE_CORE_KEYBOARD } from "./keymap";
 import type { Loans } from "./loans";
+import { WindowOrder } from "./order";
 import { CURRENT_TIME, EVENT, NONE } from "./requests";
-import { ancestry, isViewable, popupsOf, readStack } from "./stack";
+import { ancestry, focusOf, isViewable, popupsOf, readStack } from "./stack";
 import type { XWindow } from "./windows";
 
 const ACTIVATION_MS = 2_000;
+const MOVES_BACK = 3;
 const LOCK_MASK = 1 << 1;
 
 /** The person's own pointer and keyboard, on loan until disposed. */
 export class Foreground implements AsyncDisposable {
   readonly hands: Hands;
-  private readonly before: { active: number; stacking: number[]; x: number; y: number };
+  private readonly before: { active: number; x: number; y: number };
   private readonly subscription: Disposable;
   private readonly minimized = new Set<string>();
   private holder?: XWindow;
+  private order?: WindowOrder;
 
   constructor(
     private readonly parts: GuardParts,
@@ -27,7 +30,7 @@ export class Foreground implements AsyncDisposable {
     const pointer = x.ask("QueryPointer", [x.root]);
     this.before = {
       active: windows.activeWindow(),
-      stacking: windows.stacking(),
+
       x: pointer?.readInt16LE(16) ?? 0,
       y: pointer?.readInt16LE(18) ?? 0,
     };
@@ -56,8 +59,9 @@ export class Foreground implements AsyncDisposable {
   async enter(window: XWindow, signal?: AbortSignal): Promise<void> {
     const { x, windows, events } = this.parts;
     if (this.holder && isViewable(x, this.holder.xid)) this.receiver(window);
+    this.order ??= new WindowOrder(x, windows, (each) => x.pidOf(each)() === window.pid);
     if (window.minimized) this.minimized.add(window.id);
-    const arrived = (): boolean => ancestry(x, this.focus()).includes(window.xid);
+    const arrived = (): boolean => ancestry(x, focusOf(x)).includes(window.xid);
     if (!arrived()) windows.bringForward(window.xid);
     if (!(await events.bell.until(arrived, ACTIVATION_MS, signal))) {
       throw new DeskhandError(
@@ -72,7 +76,7 @@ export class Foreground implements AsyncDisposable {
   }
 
   receiver(window: XWindow): number {
-    const focus = this.focus();
+    const focus = focusOf(this.parts.x);
     if (this.parts.x.pidOf(focus)() === window.pid && !this.isGrabbedAway(window, focus)) return focus;
     throw new DeskhandError(
       "user_busy",
@@ -82,7 +86,7 @@ export class Foreground implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     const { x, windows, events, person } = this.parts;
-    const { active, stacking } = this.before;
+    const { active } = this.before;
     using _ = this.subscription;
     this.loans.giveBack("keys", "buttons", "locks", "holes", "dropTargets");
     const current = windows.activeWindow();
@@ -95,15 +99,13 @@ export class Foreground implements AsyncDisposable {
       x.send("XTEST.FakeInput", [EVENT.MotionNotify, 0, CURRENT_TIME, x.root, this.before.x, this.before.y]);
       for (const window of this.minimized) await windows.setState({ window, state: "minimized" }).catch(() => {});
       if (active !== NONE && active !== current) windows.bringForward(active);
-      const now = windows.stacking();
-      const isApps = (window: number): boolean => x.pidOf(window)() === this.holder?.pid;
-      const next = stacking.slice(stacking.findLastIndex(isApps) + 1).find((window) => now.includes(window));
-      for (const window of next ? now.filter(isApps) : []) windows.putUnder(window, next ?? NONE);
+
       await events.bell.until(
         () => windows.activeWindow() === active || !windows.stacking().includes(active),
         ACTIVATION_MS,
       );
       await events.managerCaughtUp();
+      for (let moves = 0; moves < MOVES_BACK && this.order?.restore(); moves++) await events.managerCaughtUp();
     }
     x.sync();
     x.drain();
@@ -117,9 +119,5 @@ export class Foreground implements AsyncDisposable {
     const free = x.ask("GrabKeyboard", [0, focus, CURRENT_TIME, GRAB.async, GRAB.sync])?.[1] === GRAB.success;
     x.send("UngrabKeyboard", [CURRENT_TIME]);
     return !free && popupsOf(readStack(x), pid).length === 0;
-  }
-
-  private focus(): number {
-    return this.parts.x.ask("GetInputFocus")?.readUInt32LE(8) ?? NONE;
   }
 }

@@ -6,6 +6,7 @@ import type { LinuxApps } from "../apps/apps";
 import { toolkitOf } from "../apps/processes";
 import { RESPONSE_MS } from "../responsiveness";
 import type { XConnection } from "./connection";
+import { CORE_PAIR, pointClientAt } from "./devices";
 import { Foreground } from "./foreground";
 import { FocusGuard, type GuardParts } from "./guard";
 import { GRAB, type Hands } from "./hands";
@@ -15,19 +16,24 @@ import type { Loans } from "./loans";
 import { PointerSender } from "./pointer";
 import { CURRENT_TIME, EVENT, NONE } from "./requests";
 import { AgentSeat } from "./seat";
-import { ancestry, isViewable, popupsOf, readStack } from "./stack";
+import { ancestry, focusOf, isViewable, popupsOf, readStack } from "./stack";
 import type { XWindow } from "./windows";
 
-/** The guard outlasts a call, for a dialog that opens late. The manager is given back to the person much sooner. */
-const MANAGER_LINGER_MS = 1_500;
-const LINGER_MS = 8_000;
+/** The guard outlasts a call, for a dialog that opens late: first tight, and then loose. */
+const TIGHT_MS = 1_500;
+const LOOSE_MS = 8_000;
+const FAREWELL_MS = 700;
+/** A drag that is cut off goes on asking about its pointer while it animates its end. */
+const DRAG_END_MS = 600;
 /** A run of keys waits for the app after this many events, so that few are under way when the person pauses. */
 const EVENTS_PER_BREATH = 40;
 
 export class X11Input implements Input {
   private readonly mutex = new Mutex();
+  private readonly touched = new Set<number>();
   private seat?: AgentSeat;
   private agent?: Hands;
+  private draggedAt = Number.NEGATIVE_INFINITY;
   private guard?: FocusGuard;
   private foreground?: Foreground;
   private lingering?: AbortController;
@@ -43,7 +49,8 @@ export class X11Input implements Input {
     this.mutex.runExclusive(() => {
       const window = "window" in subject ? this.parts.windows.get(subject.window) : undefined;
       this.lingering?.abort();
-      if (window && this.guard?.resume(window)) return;
+      if (window) this.touched.add(window.pid);
+      if (window && this.guard?.subject.window?.pid === window.pid) return this.guard.tighten();
       this.standDown();
       this.seat ??= AgentSeat.create(this.parts.x, this.connect);
       const includes = (pid: number): boolean =>
@@ -68,7 +75,8 @@ export class X11Input implements Input {
     this.mutex.runExclusive(async () => {
       this.release();
       // The app must have finished a drop before the windows above it can take one again.
-      if (this.loans.current.dropTargets.length > 0) await this.guard?.caughtUp();
+      const dragged = this.loans.current.dropTargets.length > 0 ? this.guard?.subject.window : undefined;
+      if (dragged) await this.appsCaughtUp(new Set([dragged.pid]));
       this.loans.giveBack("dropTargets");
       await this.foreground?.[Symbol.asyncDispose]();
       this.foreground = undefined;
@@ -88,7 +96,27 @@ export class X11Input implements Input {
   async close(): Promise<void> {
     await this.rest({});
     this.standDown();
-    this.seat?.remove();
+    if (performance.now() - this.draggedAt < DRAG_END_MS) await pause(DRAG_END_MS);
+    // Otherwise the seat stays until the next driver finds it.
+    if (this.seat && (await this.appsCaughtUp(this.touched))) this.seat.remove();
+  }
+
+  /** Undoes what drivers that were killed have left behind. */
+  async clearLeftovers(): Promise<void> {
+    const { x, windows } = this.parts;
+    const seats = this.loans.deadPairs().map((pair) => AgentSeat.takeOver(x, this.connect, pair));
+    for (const window of seats.length > 0 ? [windows.manager() ?? NONE, ...windows.stacking()] : [])
+      pointClientAt(x, window, CORE_PAIR);
+    let dragging = false;
+    for (const seat of seats) {
+      dragging = seat.letGo() || dragging;
+      // The guard takes the keys off the app without misleading the manager.
+      new FocusGuard(this.parts, seat, { includes: () => false })[Symbol.dispose]();
+    }
+    if (dragging) await pause(DRAG_END_MS);
+    if (seats.length > 0) await this.appsCaughtUp();
+    this.loans.collect();
+    for (const seat of seats) seat.remove();
   }
 
   private async sendInBackground(window: XWindow, events: InputEvent[], signal?: AbortSignal): Promise<void> {
@@ -103,7 +131,7 @@ export class X11Input implements Input {
       );
     }
     this.agent ??= { x: seat.x, keys: [], buttons: [], keymap: () => seat.keymap(), noteHeld: () => {} };
-    const focus = (): number => seat.x.ask("GetInputFocus")?.readUInt32LE(8) ?? NONE;
+    const focus = (): number => focusOf(seat.x);
     const isOwn = (): boolean => seat.x.pidOf(focus())() === window.pid;
     // An open popup may have been given the keys, and would close if they were taken from it.
     const inPopup = isOwn() && popupsOf(readStack(seat.x), window.pid).length > 0;
@@ -178,6 +206,7 @@ export class X11Input implements Input {
         if (index % EVENTS_PER_BREATH === EVENTS_PER_BREATH - 1) await caughtUp();
         else if (index > 0) await yieldTurn();
         signal?.throwIfAborted();
+        if (hands.buttons.length > 0 && event.kind === "move") this.draggedAt = performance.now();
         if (event.kind === "move") pointer.move(event);
         else if (event.kind === "path") pointer.prepare(event.points);
         else if (event.kind === "button") await patiently(() => pointer.button(event.button, event.down));
@@ -200,22 +229,23 @@ export class X11Input implements Input {
     this.loans.giveBack("keys", "buttons", "keycodes");
   }
 
-  /** A menu or tooltip that the agent opened stays for its next call, until it closes or the person clicks. */
+  /** A menu or tooltip that the agent opened stays for its next call, until it closes or the person turns elsewhere. */
   private async linger(signal: AbortSignal): Promise<void> {
     const { x, person, events } = this.parts;
     const { guard } = this;
-    const { clicks } = person;
-    const clicked = (): boolean => person.clicks !== clicks;
-    if (guard && !(await person.clicked.until(clicked, MANAGER_LINGER_MS, signal))) {
-      guard.releaseManager();
-      await person.clicked.until(clicked, LINGER_MS, signal);
-      const pid = guard.subject.window?.pid ?? 0;
-      await events.bell.until(
-        () => clicked() || popupsOf(readStack(x), pid).length === 0,
-        Number.POSITIVE_INFINITY,
-        signal,
-      );
-    }
+    if (!guard) return;
+    let turned = false;
+    using _ = person.listen(() => {
+      turned = true;
+      events.bell.ring();
+    });
+    const hasPopup = (): boolean => popupsOf(readStack(x), guard.subject.window?.pid ?? 0).length > 0;
+    await events.bell.until(() => turned, TIGHT_MS, signal);
+    await events.managerCaughtUp(signal);
+    guard.loosen(false);
+    await events.bell.until(() => turned || !hasPopup(), Number.POSITIVE_INFINITY, signal);
+    this.withdraw();
+    await pause(LOOSE_MS, undefined, { signal });
     this.standDown();
   }
 
@@ -233,14 +263,33 @@ export class X11Input implements Input {
       for (const type of [EVENT.KeyPress, EVENT.KeyRelease]) x.send("XTEST.FakeInput", [type, keycode]);
   }
 
-  private standDown(): void {
-    this.lingering?.abort();
+  /** Takes the agent's pointer and keys off the app. */
+  private withdraw(): void {
     if (this.guard) {
       this.dismissMenus(this.guard.subject.window);
       this.seat?.park();
     }
     this.loans.giveBack("holes", "dropTargets");
+    this.guard?.loosen(true);
+  }
+
+  private standDown(): void {
+    this.lingering?.abort();
+    this.withdraw();
     this.guard?.[Symbol.dispose]();
     this.guard = undefined;
+  }
+
+  /**
+   * A GTK 3 app ends when it asks about a device that is gone, as it does for each event of it. So a seat is removed
+   * only after the apps have read its last one. False if one of them did not answer.
+   */
+  private async appsCaughtUp(pids?: Set<number>): Promise<boolean> {
+    const { windows, events } = this.parts;
+    const concerned = windows.manager() ? windows.all().filter(({ pid }) => pids?.has(pid) ?? true) : [];
+    const answers = await Promise.allSettled(
+      concerned.map((window) => events.appCaughtUp(window, AbortSignal.timeout(FAREWELL_MS))),
+    );
+    return answers.every(({ status }) => status === "fulfilled");
   }
 }

@@ -1,12 +1,12 @@
 import type { Point } from "../../backend";
 import { hasEnded } from "../apps/processes";
 import type { XConnection } from "./connection";
-import { listPairs, removePair } from "./devices";
+import { listPairs, type Pair } from "./devices";
 import { XKB_USE_CORE_KEYBOARD } from "./keymap";
 import { EVENT, NONE, pack, words } from "./requests";
 
 const PROPERTY = "_DESKHAND_LOANS";
-const PAIR_NAME = /^Deskhand (\d+)$/;
+const PAIR_NAME = /^Deskhand \d+$/;
 
 // From shapeconst.h.
 export const SHAPE = { set: 0, union: 1, subtract: 3, input: 2 } as const;
@@ -25,6 +25,11 @@ interface Borrowed {
 }
 
 const nothing = (): Borrowed => ({ holes: [], dropTargets: [], keycodes: [], keys: [], buttons: [] });
+
+/** Asked only as this driver starts, when anything under its own id is from an earlier holder of that. */
+function isDead(pid: number): boolean {
+  return pid === process.pid || hasEnded(pid);
+}
 
 export function pairName(): string {
   return `Deskhand ${process.pid}`;
@@ -47,7 +52,7 @@ export class Loans {
   collect(): void {
     const { x } = this;
     using _ = x.grab();
-    const isDead = (pid: number): boolean => pid === process.pid || hasEnded(pid);
+
     const all = this.read();
     for (const [pid, borrowed] of Object.entries(all)) {
       if (!isDead(Number(pid))) continue;
@@ -55,10 +60,11 @@ export class Loans {
       delete all[pid];
     }
     this.write(all);
-    for (const [name, pair] of x.extension("XInputExtension") ? listPairs(x) : []) {
-      const pid = PAIR_NAME.exec(name)?.[1];
-      if (pid && isDead(Number(pid))) removePair(x, pair);
-    }
+  }
+
+  deadPairs(): Pair[] {
+    const pairs = this.x.extension("XInputExtension") ? [...listPairs(this.x)] : [];
+    return pairs.flatMap(([name, pair]) => (PAIR_NAME.test(name) && isDead(Number(name.split(" ")[1])) ? [pair] : []));
   }
 
   /** While another connection of ours has grabbed the server, only that one may be used. */

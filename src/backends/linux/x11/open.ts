@@ -8,10 +8,12 @@ import { X11Activity } from "./activity";
 import { X11Capture } from "./capture";
 import { X11Clipboard } from "./clipboard";
 import { XConnection } from "./connection";
+import { CORE_PAIR, pointClientAt } from "./devices";
 import { DesktopEvents } from "./events";
 import { X11Input } from "./input";
 import { Loans } from "./loans";
 import { Person } from "./person";
+import { NONE } from "./requests";
 import { frameOf, popupsOf, readStack } from "./stack";
 import { Surfaces } from "./surfaces";
 import { X11Windows } from "./windows";
@@ -28,16 +30,19 @@ export const open: OpenBackend = async (report) => {
   // With its display gone the driver has nothing left to do or to undo. The service starts another when it needs one.
   const connect = (): XConnection => new XConnection(() => process.exit(0));
   const x = connect();
+  // Or the server would pick a pair for this connection when it first needs one, and might pick a leftover.
+  if (x.extension("XInputExtension")) pointClientAt(x, NONE, CORE_PAIR);
   if (x.extension("XKEYBOARD")) x.ask("XKEYBOARD.UseExtension", [1, 0]);
   const apps = new LinuxApps();
   const windows = new X11Windows(x, apps);
   const events = new DesktopEvents(x, windows);
-  const person = new Person(x);
+  const person = new Person(x, windows);
   const loans = new Loans(x);
-  loans.collect();
+
   const surfaces = new Surfaces(x, windows);
   const bus = new AccessibilityBus(() => x.text(x.root, "AT_SPI_BUS")());
   const input = new X11Input({ x, windows, events, person }, loans, apps, connect);
+  await input.clearLeftovers();
   const clipboard = new X11Clipboard(x, events, windows);
 
   async function check(capability: string, probe: () => unknown): Promise<Check> {

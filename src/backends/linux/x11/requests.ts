@@ -125,6 +125,7 @@ export const EVENT = {
   ButtonRelease: 5,
   MotionNotify: 6,
   FocusIn: 9,
+  FocusOut: 10,
   CreateNotify: 16,
   DestroyNotify: 17,
   UnmapNotify: 18,

@@ -1,11 +1,13 @@
 import type { XConnection } from "./connection";
-import { addPair, CORE_PAIR, type Pair, pointClientAt, removePair } from "./devices";
+import { addPair, type Pair, pointClientAt, removePair } from "./devices";
 import { copyKeymap, type Keymap, readKeymap } from "./keymap";
 import { pairName } from "./loans";
 import { CONFIGURE, CURRENT_TIME, CW, EVENT, NONE, REVERT_TO_PARENT, STACK, words } from "./requests";
 
 /** Far enough from the corner to miss hot corners. */
 const PARKING_INSET = 3;
+/** Shifted by a button's number, this is its bit in a state. */
+const BUTTON_MASK = 1 << 7;
 
 /**
  * A second pointer and keyboard for the agent, with a connection whose requests mean those. `x` is ours, whose
@@ -31,9 +33,6 @@ export class AgentSeat {
     person.send("CreateCursor", [cursor, bitmap, bitmap]);
     person.send("ChangeWindowAttributes", [this.parking, CW.Cursor], words(cursor));
     person.sync();
-    this.park();
-    this.focus(NONE);
-    this.keymap();
   }
 
   /** Undefined when the server cannot make one. */
@@ -41,10 +40,34 @@ export class AgentSeat {
     if (!["XInputExtension", "XKEYBOARD", "XTEST", "SHAPE"].every((name) => person.extension(name))) return undefined;
     const x = connect();
     x.ask("XInputExtension.XIQueryVersion", [2, 2]);
-    pointClientAt(person, NONE, CORE_PAIR);
-    person.sync();
+
     const pair = addPair(x, pairName());
-    return pair && new AgentSeat(person, x, pair);
+    const seat = pair && new AgentSeat(person, x, pair);
+    seat?.park();
+    seat?.focus(NONE);
+    seat?.keymap();
+    return seat;
+  }
+
+  /** The seat of a driver that has ended. */
+  static takeOver(person: XConnection, connect: () => XConnection, pair: Pair): AgentSeat {
+    const x = connect();
+    x.ask("XInputExtension.XIQueryVersion", [2, 2]);
+    return new AgentSeat(person, x, pair);
+  }
+
+  /** Releases whatever is down, and takes the pointer off every app. True if a button was down. */
+  letGo(): boolean {
+    const { x } = this;
+    const keys = x.ask("QueryKeymap")?.subarray(8) ?? Buffer.alloc(0);
+    const mask = x.ask("QueryPointer", [x.root])?.readUInt16LE(24) ?? 0;
+    const buttons = [1, 2, 3].filter((button) => mask & (BUTTON_MASK << button));
+    for (let keycode = 0; keycode < keys.length * 8; keycode++) {
+      if ((keys[keycode >> 3] ?? 0) & (1 << (keycode & 7))) x.send("XTEST.FakeInput", [EVENT.KeyRelease, keycode]);
+    }
+    for (const button of buttons) x.send("XTEST.FakeInput", [EVENT.ButtonRelease, button]);
+    this.park();
+    return buttons.length > 0;
   }
 
   /** The person's keymap, which the agent's keyboard is kept a copy of: apps read one and get keys from both. */

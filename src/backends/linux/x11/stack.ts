@@ -76,3 +76,8 @@ export function shapeOf(x: XConnection, { id, rect }: Layer): Rect[] {
     height: reply.readUInt16LE(at + 6),
   }));
 }
+
+/** The window that has the keys of the keyboard that `x` means. */
+export function focusOf(x: XConnection): number {
+  return x.ask("GetInputFocus")?.readUInt32LE(8) ?? 0;
+}

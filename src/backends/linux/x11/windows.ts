@@ -35,7 +35,11 @@ export class X11Windows implements Windows {
 
   /** Bottom to top. */
   stacking(): number[] {
-    return this.x.numbers(this.x.root, "_NET_CLIENT_LIST_STACKING")();
+    const [stacked = [], listed = []] = ["_NET_CLIENT_LIST_STACKING", "_NET_CLIENT_LIST"]
+      .map((name) => this.x.numbers(this.x.root, name))
+      .map((pending) => pending());
+    // xfwm4 gives no order until there are two windows.
+    return stacked.length > 0 ? stacked : listed;
   }
 
   activeWindow(): number {

@@ -87,7 +87,7 @@ export async function reach(batch: Batch, step: Step): Promise<Spot> {
   try {
     return { ...spot, element: (await reveal(batch, spot.element)).element };
   } catch (error) {
-    if (step.action === "click" && hasCode(error, "not_found")) return spot;
+    if (step.action === "click" && hasCode(error, "not_found", "needs_foreground")) return spot;
     throw error;
   }
 }
@@ -156,18 +156,24 @@ export async function drag(batch: Batch, step: Step): Promise<Receipt> {
   const legs = waypoints.map((end, index) =>
     waypoints.length > SMOOTHED_LEGS ? [end] : between(waypoints[index - 1] ?? start, end),
   );
+  const end = waypoints.at(-1) ?? start;
+  const dwell = [{ ...end, x: Math.max(0, end.x - 1) }, end];
   const modifiers = modifiersOf(batch, step);
   const keys = (down: boolean): InputEvent[] => modifiers.map((key) => ({ kind: "key", key, down }));
   return attemptAt(batch, from, async () => {
     const frame: InputEvent = { kind: "pause", ms: FRAME_MS };
-    const path: InputEvent = { kind: "path", points: [start, ...legs.flat()] };
+    const path: InputEvent = { kind: "path", points: [start, ...legs.flat(), ...dwell] };
     await batch.send(from.window, [path, move(start), ...keys(true), button(step.button, true), frame]);
     // Apps merge the moves that they have not got round to, or that come within one frame, and would cut corners.
     for (const points of legs.flatMap((leg) => (legs.length > 1 ? [leg] : leg.map((point) => [point])))) {
       await batch.send(from.window, [...points.map(move), frame]);
       await batch.flush();
     }
-    // Drag and drop is a conversation, and the drop is refused until the other side has answered the last move.
+    // Drag and drop is a conversation. The other side takes a drop only once it has answered a move within it.
+    for (const point of dwell) {
+      await settle(batch, () => true);
+      await batch.send(from.window, [move(point), frame]);
+    }
     await settle(batch, () => true);
     return batch.send(from.window, [button(step.button, false), ...keys(false)]);
   });
