@@ -26,14 +26,23 @@ export class Rpc {
     let pending = 0;
     const metered = new Transform({
       transform(chunk: Buffer, _encoding, done): void {
-        // The framing library buffers without a bound. JSON never holds a raw line break, so one marks a new header.
-        const header = chunk.lastIndexOf("\n");
-        pending = header < 0 ? pending + chunk.length : chunk.length - header;
-        if (pending > LIMITS.messageBytes) input.destroy();
-        done(null, chunk);
+        // The framing library buffers without a bound. JSON never holds a raw line break, so one ends a header.
+        const end = chunk.lastIndexOf("\r\n\r\n");
+        const announced =
+          end < 0 ? undefined : /: *(\d+)$/.exec(chunk.toString("latin1", Math.max(0, end - 40), end))?.[1];
+        pending += chunk.length;
+        if (Number(announced) > LIMITS.messageBytes || pending > 2 * LIMITS.messageBytes) input.destroy();
+        else done(null, chunk);
       },
     });
-    this.connection = createMessageConnection(input.pipe(metered), output);
+    this.connection = createMessageConnection(input.pipe(metered), output, undefined, {
+      messageStrategy: {
+        handleMessage(message, next) {
+          pending = 0;
+          return next(message);
+        },
+      },
+    });
     input.on("error", () => input.destroy());
     output.on("error", () => input.destroy());
     this.connection.onError(() => input.destroy());

@@ -14,6 +14,7 @@ export interface Backend {
   input: Input;
   clipboard: Clipboard;
   activity: Activity;
+  overlay: Overlay;
 }
 
 export type Call<Args, Result = void> = (args: Args, signal?: AbortSignal) => Promise<Result>;
@@ -39,6 +40,8 @@ export interface Check {
   capability: string;
   /** What is missing and how to fix it. Absent when the capability works. */
   problem?: string;
+  /** A command that fixes it, for the person to run. */
+  fix?: string;
 }
 
 export interface System {
@@ -52,6 +55,8 @@ export interface App {
   name: string;
   /** The full path of the running program, where it is known. */
   executable?: string;
+  /** Set for the kinds of app that lead to far more than themselves. */
+  kind?: "terminal" | "browser" | "files";
 }
 
 export interface WindowInfo {
@@ -178,6 +183,7 @@ export type State =
   | "editable"
   | "expanded"
   | "focused"
+  | "form"
   | "invalid"
   | "mixed"
   | "multiline"
@@ -340,6 +346,8 @@ export interface Clipboard {
   /** The text, if there is any, and the names of all formats. `secret` is set when the owner marked it so. */
   read: Call<None, { text?: string; formats: string[]; secret: boolean }>;
   write: Call<{ text: string }>;
+  /** Whose data a paste would give, without reading it. Null when there is none, or it is what `write` put there. */
+  origin: Call<{ selection: boolean }, { app?: App; pid?: number; secret: boolean } | null>;
   /** Keeps every format of what the person copied, and offers `text` in its place. With `selection`, also in place of their selected text, on a desktop that can paste that. */
   lend: Call<InWindow & { text: string; selection?: boolean }>;
   /**
@@ -350,7 +358,16 @@ export interface Clipboard {
 }
 
 /** A sign that something may have changed. `windows` concerns the whole desktop; the others a watched window. */
-export type Change = { kind: "windows" } | { kind: "tree" | "pixels"; window: string };
+export type Change =
+  | { kind: "windows" }
+  | { kind: "tree" | "pixels"; window: string }
+  /** The person pressed a system-wide hotkey. This is reported even while nothing is watched. */
+  | { kind: "hotkey"; hold: "paused" | "stopped" };
+
+export interface Overlay {
+  /** Shows a ring at the point for a moment. It takes no input, and is not in captures of the window. */
+  ring: Call<InWindow & { point: Point }>;
+}
 
 export interface Activity {
   /** Replaces the set of windows whose changes are reported. With null, nothing at all is reported. */

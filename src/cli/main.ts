@@ -41,6 +41,11 @@ function withAccess(command: Command): Command {
       "allow an app while no editor is attached; repeatable; '*' is every app not excluded",
       collectNames,
     )
+    .option(
+      "--waive <app>",
+      "while no editor is attached, activate its controls that pay, send or delete without asking",
+      collectNames,
+    )
     .option("--deny <app>", "refuse an app; repeatable", collectNames)
     .option("--read-only", "refuse every call that changes something")
     .option("--tools <a,b>", "offer only these tools", collectTools);

@@ -1,4 +1,6 @@
 import { spawn } from "node:child_process";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
@@ -15,7 +17,10 @@ const TIME_LIMIT_MS = 120_000;
 /** Runs each tool against a practice window, which itself reports what reached it. */
 export async function selftest(dist: string, here: boolean): Promise<number> {
   await using desktop = here ? undefined : await PrivateDesktop.start({ width: 1280, height: 800 });
-  const env = desktop?.env ?? process.env;
+  // A service of its own, so that nobody is asked about the practice window and nothing is stored.
+  const home = await mkdtemp(join(tmpdir(), "deskhand-"));
+  await using _home = { [Symbol.asyncDispose]: () => rm(home, { recursive: true, force: true, maxRetries: 5 }) };
+  const env = { ...(desktop?.env ?? process.env), DESKHAND_HOME: home };
   const child = spawn(process.execPath, [join(dist, `${APP}.js`)], {
     env: { ...env, ELECTRON_RUN_AS_NODE: "1" },
     stdio: ["pipe", "pipe", "ignore"],

@@ -1,23 +1,30 @@
 import type { App, WindowInfo } from "../backends/backend";
+import type { Hold } from "../state/hold";
+import type { ActivityLog } from "./control/activity-log";
 import type { Subject } from "./control/consent";
 import type { Gate } from "./control/gate";
 import type { Desk } from "./desk";
 import { rootOf, sceneOf } from "./observation/snapshot";
 import type { Session } from "./session";
 import { resolveTarget, type TargetArgs } from "./targets";
+import type { ActivityEntry, AppLabel } from "./transport/protocol";
 
 /** What a tool needs of the service as a whole. */
 export interface Host {
   readonly desk: Desk;
   readonly gate: Gate;
   readonly clients: string[];
-  stopAll(): void;
+  readonly log: ActivityLog;
+  setHold(hold: Hold): Promise<void>;
 }
 
 /** One call's way to the desktop. Every way to a window that it offers leads through consent. */
 export class CallContext {
   readonly desk: Desk;
   readonly gate: Gate;
+  /** The app that the call is about, whether or not it was allowed. */
+  app?: AppLabel;
+  recorded = false;
 
   constructor(
     readonly host: Host,
@@ -36,7 +43,13 @@ export class CallContext {
     return (subject) => judge(subject) === "allowed";
   }
 
+  record(entry: Pick<ActivityEntry, "action" | "subject" | "outcome" | "route">): void {
+    this.recorded = true;
+    this.host.log.add({ ...entry, client: this.session.name, app: this.app });
+  }
+
   async consentTo(subject: Subject): Promise<void> {
+    this.app = { id: subject.app.id, name: subject.app.name };
     await this.gate.consent.require(this.session, subject, this.signal);
     this.acting(subject.app);
   }

@@ -1,5 +1,5 @@
 import { Mutex } from "async-mutex";
-import type { Backend, WindowInfo } from "../backends/backend";
+import type { Backend, Point, WindowInfo } from "../backends/backend";
 import { Bell } from "../waiting";
 import { acquire, Seat } from "./actions/seat";
 import { Watcher } from "./actions/watcher";
@@ -19,6 +19,8 @@ export class Desk {
   /** The window that a call worked on last. `targeted` rings when that changes. */
   latest?: WindowInfo;
   readonly targeted = new Bell();
+  /** Where the agent's pointer is, and how often it has acted. */
+  cursor?: { window: string; point: Point; actions: number };
   private readonly computer: Computer;
   private readonly turns = new Map<number, Mutex>();
   private description?: Description;
@@ -26,9 +28,10 @@ export class Desk {
   constructor(
     driverCommand: string[],
     readonly numbering: Numbering,
+    onHotkey: (hold: "paused" | "stopped") => void,
   ) {
     this.computer = new Computer(driverCommand, {
-      change: (change) => this.watcher.hear(change),
+      change: (change) => (change.kind === "hotkey" ? onHotkey(change.hold) : this.watcher.hear(change)),
       start: () => queueMicrotask(() => this.watcher.resume()),
     });
     this.backend = this.computer.backend;
@@ -46,6 +49,13 @@ export class Desk {
   async primaryModifier(signal: AbortSignal): Promise<Description["primaryModifier"]> {
     this.description ??= await this.backend.system.describe({}, signal);
     return this.description.primaryModifier;
+  }
+
+  /** Shows the person where the agent is: in the preview, and when it acts, with a ring on the desktop. */
+  point(window: string, point: Point, acts: boolean): void {
+    this.cursor = { window, point, actions: (this.cursor?.actions ?? 0) + Number(acts) };
+    this.watcher.nudge();
+    if (acts) this.backend.overlay.ring({ window, point }).catch(() => {});
   }
 
   /** Calls that change one app run one after the other. */

@@ -50,21 +50,31 @@ async function follow(
       await watch.cover([front.id]);
       const changes = (): number => watch.structure + watch.pixels + stateChanges;
       const before = changes();
+      const { cursor: pointer } = desk;
       const image = await desk.backend.capture
         .window({ window: front.id, format: "jpeg" }, signal)
         .catch((error: unknown) => {
           if (hasCode(error, "blank_frame", "not_found", "app_not_responding")) return undefined;
           throw error;
         });
-      const content = `${front.title} ${image?.data}`;
+      const cursor =
+        image && pointer?.window === front.id
+          ? {
+              x: (pointer.point.x - image.region.x) / image.region.width,
+              y: (pointer.point.y - image.region.y) / image.region.height,
+              actions: pointer.actions,
+            }
+          : undefined;
+      const content = `${front.title} ${JSON.stringify(cursor)} ${image?.data}`;
       if (content !== last)
         send({
           app: { id: front.app.id, name: front.app.name },
           title: front.title,
+          cursor,
           image: image && { mimeType: image.mimeType, data: image.data },
         });
       last = content;
-      await watch.bell.until(() => changes() !== before, Number.POSITIVE_INFINITY, signal);
+      await watch.bell.until(() => changes() !== before || desk.cursor !== pointer, Number.POSITIVE_INFINITY, signal);
       await pace;
     }
   } finally {

@@ -2,24 +2,37 @@ import { DeskhandError } from "../errors";
 import { RESULT_BYTES } from "../limits";
 import type { Hold } from "../state/hold";
 import { CallContext, type Host } from "./call-context";
+import { ActivityLog } from "./control/activity-log";
 import { Gate } from "./control/gate";
+import type { Elicit } from "./control/prompts";
 import { Desk } from "./desk";
 import { Numbering } from "./numbering";
 import { Session } from "./session";
 import { findTool } from "./tools/table";
-import { type AppLabel, failure, type Identity, type ServiceState, type ToolResult } from "./transport/protocol";
+import {
+  type ActivityEntry,
+  type AppLabel,
+  failure,
+  type Identity,
+  type ServiceState,
+  type ToolResult,
+} from "./transport/protocol";
 
 /** The tools, the gate and the clients of one desktop. */
 export class Service implements Host {
   readonly desk: Desk;
   readonly gate: Gate;
+  readonly log = new ActivityLog();
   readonly listeners = new Set<() => void>();
   private readonly connected = new Map<Session, number>();
   private readonly shared = new Map<string, Session>();
   private readonly acting = new Map<object, AppLabel>();
 
   constructor(stateFolder: string, driverCommand: string[], numbersFile: string) {
-    this.desk = new Desk(driverCommand, new Numbering(numbersFile));
+    this.desk = new Desk(driverCommand, new Numbering(numbersFile), (hold) => {
+      // Pause is no way out of Stop.
+      if (this.gate.hold !== "stopped") this.setHold(hold).catch(console.error);
+    });
     this.gate = new Gate(stateFolder, () => this.changed());
   }
 
@@ -34,14 +47,14 @@ export class Service implements Host {
       acting: [...this.acting.values()].at(-1),
       prompts: gate.prompts.pending,
       clients: this.clients,
-      ...gate.consent.summary(),
+      ...gate.policy.summary(),
     };
   }
 
-  join({ name, access = {}, session: key, editor }: Identity): Session {
+  join({ name, access = {}, session: key, editor }: Identity, elicit?: Elicit): Session {
     // The flags are part of the key, so that a client with narrower ones never inherits wider ones.
     const sharedKey = key === undefined ? undefined : JSON.stringify([key, access]);
-    const session = (sharedKey && this.shared.get(sharedKey)) || new Session(name, access, this.desk.numbering);
+    const session = (sharedKey && this.shared.get(sharedKey)) || new Session(name, access, this.desk.numbering, elicit);
     if (sharedKey) this.shared.set(sharedKey, session);
     this.connected.set(session, (this.connected.get(session) ?? 0) + 1);
     if (editor) this.gate.consent.editors.add(editor);
@@ -58,7 +71,7 @@ export class Service implements Host {
     this.changed();
   }
 
-  setHold(hold: Hold): void {
+  setHold(hold: Hold): Promise<void> {
     if (hold === "stopped") {
       for (const session of [...this.connected.keys(), ...this.shared.values()]) {
         session.revoke();
@@ -67,29 +80,30 @@ export class Service implements Host {
       this.desk.latest = undefined;
       this.desk.targeted.ring();
     }
-    this.gate.setHold(hold);
-  }
-
-  stopAll(): void {
-    this.setHold("stopped");
+    return this.gate.setHold(hold);
   }
 
   /** The one way into a tool. */
   async call(session: Session, name: string, args: unknown, signal: AbortSignal): Promise<ToolResult> {
     const token = {};
+    let context: CallContext | undefined;
+    let action = name.slice(0, 40).replace(/^computer_/, "");
     try {
       const tool = findTool(name);
-      const { reach, run } = tool.prepare(args);
+      const { reach, run, verb } = tool.prepare(args);
+      action = verb ?? action;
       using pass = this.gate.admit(session, tool.name, reach, signal);
-      const context = new CallContext(this, session, pass.signal, ({ id, name }) => {
+      context = new CallContext(this, session, pass.signal, ({ id, name }) => {
         this.acting.set(token, { id, name });
         this.changed();
       });
       const { text, images = [], error } = await run(context);
+      if (reach !== "service" && !context.recorded) context.record({ action, outcome: error?.code ?? outcomeIn(text) });
       const result = error ? failure(error) : { isError: false, text: "" };
       return { ...result, text: withinBudget([result.text, text].filter(Boolean).join("\n")), images };
     } catch (thrown) {
       const result = failure(DeskhandError.from(thrown));
+      this.log.add({ client: session.name, app: context?.app, action, outcome: result.code ?? "internal" });
       return { ...result, text: withinBudget(result.text) };
     } finally {
       this.desk.numbering.save();
@@ -100,6 +114,10 @@ export class Service implements Host {
   private changed(): void {
     for (const listener of this.listeners) listener();
   }
+}
+
+function outcomeIn(text: string): ActivityEntry["outcome"] {
+  return (/^\w+: (confirmed|changed|sent)/.exec(text)?.[1] as ActivityEntry["outcome"] | undefined) ?? "done";
 }
 
 /** Tools page their own results. This catches what they could not foresee, such as a huge error. */

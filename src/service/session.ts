@@ -1,4 +1,5 @@
 import type { Asker } from "./control/consent";
+import type { Elicit } from "./control/prompts";
 import type { Numbering } from "./numbering";
 import { Images } from "./observation/images";
 import { Refs } from "./observation/refs";
@@ -19,6 +20,7 @@ export class Session implements Asker {
     readonly name: string,
     readonly access: Access,
     numbering: Numbering,
+    readonly elicit?: Elicit,
   ) {
     this.viewer = new Viewer(numbering.windowRef, new Refs(numbering.nextElement));
     this.images = new Images(numbering.nextImage);

@@ -1,9 +1,10 @@
-import { LIMITS } from "../limits";
+import { DeskhandError } from "../errors";
 import { quote } from "../quote";
 import type { Stage } from "./actions/batch";
 import { begin } from "./actions/settle";
 import type { Watch } from "./actions/watcher";
 import type { CallContext, Target } from "./call-context";
+import { CLIPBOARD } from "./control/exclusions";
 import { windowPoint } from "./observation/images";
 import { isLoading, type Scope, type Snapshot } from "./observation/snapshot";
 
@@ -37,18 +38,36 @@ export async function stageFor(context: CallContext, scope: Target, watch: Watch
       const shot = session.images.find(place.image, [...scope.ids, ...windows.map(({ id }) => id)]);
       return windowPoint(shot, place, windows);
     },
-    handOff: (request) =>
-      gate.consent.confirm(
-        {
-          question: `${quote(session.name)} asks you to do this in ${quote(scope.window.app.name)}: ${quote(request, 500)}`,
-          detail: "No input flows until you answer.",
-          choices: [
-            { answer: "once", label: "Done" },
-            { answer: "decline", label: "Cancel" },
-          ],
-        },
-        signal,
-        LIMITS.waitMs,
-      ),
+    handOff: (request) => gate.consent.handOff(session, scope.window, request, signal),
+    async clearConsequence(window, consequence) {
+      if (consequence.kind === "risk")
+        return (await gate.consent.confirmRisky(session, window, consequence.name, signal)) === "asked";
+      await clearPaste(context, consequence.selection);
+      return false;
+    },
+    point: (window, point, acts) => desk.point(window, point, acts),
+    record(action, result) {
+      if (result instanceof DeskhandError) return context.record({ action, outcome: result.code });
+      const { element, outcome, route } = result;
+      context.record({
+        action,
+        outcome,
+        route,
+        subject: element && `${element.role} ${quote(element.name, 60)}`.replace(/ ""$/, ""),
+      });
+    },
   };
+}
+
+/** Pasting into an allowed app reads the clipboard just as well. What an allowed app put there is no news. */
+async function clearPaste(context: CallContext, selection: boolean): Promise<void> {
+  const { desk, gate, session, signal } = context;
+  const origin = await desk.backend.clipboard.origin({ selection }, signal);
+  if (origin?.secret)
+    throw new DeskhandError(
+      "excluded",
+      "A password manager put this on the clipboard. Ask the person to paste it themselves.",
+    );
+  if (!origin || (origin.app && context.allowance()({ app: origin.app, pid: origin.pid }))) return;
+  await gate.consent.require(session, { app: CLIPBOARD }, signal);
 }

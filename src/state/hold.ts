@@ -18,7 +18,7 @@ export function readHold(folder: string): Hold {
   }
 }
 
-export function writeHold(folder: string, hold: Hold): void {
+export async function writeHold(folder: string, hold: Hold): Promise<void> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(join(folder, FILE), `${JSON.stringify({ version: VERSION, hold })}\n`, { mode: 0o600 });
+  await writeFileAtomic(join(folder, FILE), `${JSON.stringify({ version: VERSION, hold })}\n`, { mode: 0o600 });
 }

@@ -70,11 +70,11 @@ describe("the policy file", () => {
   });
 });
 
-describe("the hold file", () => {
-  test("reads as running while there is none, and then as it was written", () => {
+describe("the hold file", async () => {
+  test("reads as running while there is none, and then as it was written", async () => {
     expect(readHold(folder)).toBe("running");
     for (const hold of ["paused", "stopped", "running"] as const) {
-      writeHold(folder, hold);
+      await writeHold(folder, hold);
       expect(readHold(folder)).toBe(hold);
     }
   });

@@ -1,9 +1,12 @@
 import type { Backend, InputEvent, Modifier, Point, RawRoute, WindowInfo } from "../../backends/backend";
 import { DeskhandError, hasCode } from "../../errors";
+import { centre } from "../../geometry";
 import type { Element } from "../observation/element";
 import type { Refs } from "../observation/refs";
 import type { Scope, Snapshot, SnapshotReader } from "../observation/snapshot";
+import { type Consequence, type HandState, ofEvents } from "./consequences";
 import { inPieces } from "./pieces";
+import { controlsMoved } from "./reaction";
 import type { Seat } from "./seat";
 import type { Place } from "./step";
 import type { Watch } from "./watcher";
@@ -38,6 +41,11 @@ export interface Stage {
   /** Where a point of a screenshot is in a window. */
   mapPoint(place: Place & Point, snapshot: Snapshot): { window: string; point: Point };
   handOff(request: string): Promise<void>;
+  /** The gate's say on what consent to the app does not cover. True if the person had to be asked. */
+  clearConsequence(window: WindowInfo, consequence: Consequence): Promise<boolean>;
+  /** Shows the person where the agent is. */
+  point(window: string, point: Point, acts: boolean): void;
+  record(action: string, result: Receipt | DeskhandError): void;
 }
 
 /** A call that has waited this long lets another have the seat. */
@@ -48,6 +56,9 @@ export class Batch implements AsyncDisposable {
   finished = 0;
   /** Whether the running step has sent anything. */
   sent = false;
+  /** What the running step has been cleared to set off. */
+  private readonly cleared = new Set<string>();
+  private readonly hands: HandState = { keys: new Set() };
   private seat?: AsyncDisposable;
   private engaged?: number;
   private buttonsDown = 0;
@@ -133,6 +144,28 @@ export class Batch implements AsyncDisposable {
     throw new DeskhandError("not_found", "The window has closed, or a dialog now blocks it. Call computer_observe.");
   }
 
+  nextStep(): void {
+    this.sent = false;
+    this.cleared.clear();
+  }
+
+  /** Asks the gate, once in each step. If that took a question, the window must still be as it was before it. */
+  async clear(window: WindowInfo, consequences: Consequence[]): Promise<void> {
+    for (const consequence of consequences) {
+      const key = JSON.stringify(consequence);
+      if (this.cleared.has(key)) continue;
+      const before = this.snapshot;
+      const asked = await this.stalling(this.stage.clearConsequence(window, consequence));
+      this.cleared.add(key);
+      if (asked && controlsMoved(before, await this.refresh())) {
+        throw new DeskhandError(
+          "stale_ref",
+          "The window changed while the person was being asked, so the control was left alone. Observe it, and try again.",
+        );
+      }
+    }
+  }
+
   /** Passes the gate and takes the seat. Everything that changes an app comes after this. */
   async engage(window: WindowInfo): Promise<void> {
     const { seat, signal } = this.stage;
@@ -157,6 +190,7 @@ export class Batch implements AsyncDisposable {
     const done = await call({ window: element.window, node: element.id }, this.stage.signal);
     this.sent = done || sentBefore;
     if (done) this.stage.keyboard.window = element.window;
+    if (done && element.clipped) this.stage.point(element.window, centre(element.clipped), true);
     return done;
   }
 
@@ -164,6 +198,8 @@ export class Batch implements AsyncDisposable {
   async send(window: WindowInfo, events: InputEvent[]): Promise<RawRoute> {
     const { backend, foreground, signal } = this.stage;
     const route = foreground ? "foreground" : "background";
+    const elements = this.snapshot.views.find(({ info }) => info.id === window.id)?.elements ?? [];
+    await this.clear(window, ofEvents(events, elements, this.hands, this.stage.primaryModifier));
     // In pieces, each of which passes the gate: the person may be asked something, or change their mind, meanwhile.
     for (const piece of inPieces(events)) {
       await this.engage(window);
@@ -180,6 +216,9 @@ export class Batch implements AsyncDisposable {
     }
     for (const event of events)
       if (event.kind === "button") this.buttonsDown = Math.max(0, this.buttonsDown + (event.down ? 1 : -1));
+    const acts = events.some((event) => event.kind === "wheel" || (event.kind === "button" && event.down));
+    if (this.hands.pointer && (acts || events.some(({ kind }) => kind === "move")))
+      this.stage.point(window.id, this.hands.pointer, acts);
     this.stage.keyboard.window = window.id;
     return route;
   }

@@ -1,6 +1,7 @@
 import { diffLines } from "../observation/diff";
 import { CONTROLS, type Element } from "../observation/element";
 import { type Line, toLines } from "../observation/lines";
+import { identityOf } from "../observation/refs";
 import type { Snapshot, View } from "../observation/snapshot";
 
 /** Whether anything differs that could be the app's answer to input aimed at `aim`. */
@@ -37,4 +38,16 @@ function comparable({ elements = [] }: View, focusCounts: (element: Element) => 
   return toLines(kept, { geometry: true }).map((line) =>
     digits || CONTROLS.has(line.element.role) ? line : { ...line, text: line.text.replace(/\d+/g, "0") },
   );
+}
+
+/** Whether input that was aimed by `before` could now land on something else. */
+export function controlsMoved(before: Snapshot, after: Snapshot): boolean {
+  const controls = ({ views }: Snapshot): string =>
+    JSON.stringify(
+      views.map(({ info, elements = [] }) => [
+        info.id,
+        elements.flatMap((each) => (CONTROLS.has(each.role) ? [identityOf(each), each.name, each.clipped] : [])),
+      ]),
+    );
+  return controls(before) !== controls(after);
 }

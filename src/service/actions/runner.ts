@@ -44,12 +44,15 @@ export async function runSteps(batch: Batch, steps: Step[]): Promise<Report> {
   const receipts: Receipt[] = [];
   const lines = (): string[] => receiptLines(steps, receipts, batch.stage.refs);
   for (const step of steps) {
-    batch.sent = false;
+    batch.nextStep();
     try {
-      receipts.push(await HANDLERS[step.action](batch, step));
+      const receipt = await HANDLERS[step.action](batch, step);
+      batch.stage.record(step.action, receipt);
+      receipts.push(receipt);
       batch.finished++;
     } catch (thrown) {
       const error = DeskhandError.from(batch.stage.signal.aborted ? batch.stage.signal.reason : thrown);
+      batch.stage.record(step.action, error);
       const number = receipts.length + 1;
       const seen = error.code === "mismatch";
       const fate = !batch.sent ? "failed, nothing sent" : seen ? "failed" : "cut short, its effect is unknown";

@@ -1,6 +1,8 @@
 import type { Backend, Change } from "../../backends/backend";
 import { Bell } from "../../waiting";
 
+type WindowChange = Exclude<Change, { kind: "hotkey" }>;
+
 /** The changes to some windows, and to the desktop's list of windows, since it began. */
 export class Watch implements Disposable {
   readonly bell = new Bell();
@@ -21,7 +23,7 @@ export class Watch implements Disposable {
     await this.publish();
   }
 
-  hear(change: Change): void {
+  hear(change: WindowChange): void {
     if (change.kind !== "windows" && !this.windows.includes(change.window)) return;
     if (change.kind === "pixels") this.pixels++;
     else {
@@ -55,8 +57,13 @@ export class Watcher {
     return watch;
   }
 
-  hear(change: Change): void {
+  hear(change: WindowChange): void {
     for (const watch of this.watches) watch.hear(change);
+  }
+
+  /** Wakes all who wait, for something that the driver does not report. */
+  nudge(): void {
+    for (const watch of this.watches) watch.bell.ring();
   }
 
   /** A new driver knows nothing of what the last one watched. */

@@ -1,11 +1,14 @@
 import { Mutex } from "async-mutex";
 import type { App } from "../../backends/backend";
 import { DeskhandError } from "../../errors";
+import { LIMITS } from "../../limits";
 import { quote } from "../../quote";
-import type { Access, AppLabel, Identity, Mode, Prompt, ServiceState, Standing } from "../transport/protocol";
-import { answersTo, CLIPBOARD, EXCLUDED_AT_FIRST, isAlwaysExcluded, isExcludedAtFirst } from "./exclusions";
-import type { Policy, PolicyStore } from "./policy";
-import type { Prompts } from "./prompts";
+import type { Access, Answer, Identity } from "../transport/protocol";
+import { answersTo, isAlwaysExcluded } from "./exclusions";
+import { type Policy, type PolicyStore, standingOf } from "./policy";
+import type { Elicit, Prompts } from "./prompts";
+import type { Question } from "./questions";
+import * as questions from "./questions";
 
 /** A client, as far as consent is concerned. */
 export interface Asker {
@@ -13,8 +16,10 @@ export interface Asker {
   readonly access: Access;
   /** Ids of the apps that the person allowed for this client's task. */
   readonly granted: Set<string>;
-  /** Ids of the apps that the person declined, and is not asked about again. */
+  /** The ids of apps and the questions that the person declined, and is not asked about again. */
   readonly declined: Set<string>;
+  /** Asks through the client's own host, if that can. */
+  readonly elicit?: Elicit;
 }
 
 /** An app, with its process when it runs. */
@@ -26,12 +31,6 @@ export interface Subject {
 type Editor = NonNullable<Identity["editor"]>;
 type Verdict = "allowed" | "undecided" | DeskhandError;
 
-const CONFIRM: Prompt["choices"] = [
-  { answer: "always", label: "Confirm" },
-  { answer: "decline", label: "Cancel" },
-];
-const MODES_BY_STRICTNESS: Mode[] = ["allow_all", "ask", "read_only"];
-
 /** Decides which apps a client may see and operate, and asks the person where that is still open. */
 export class Consent {
   readonly editors = new Set<Editor>();
@@ -41,7 +40,6 @@ export class Consent {
   constructor(
     private readonly store: PolicyStore,
     private readonly prompts: Prompts,
-    private readonly changed: () => void,
   ) {}
 
   /** A judge for many apps at once, which reads the policy once and asks nobody. */
@@ -66,80 +64,29 @@ export class Consent {
     if (!this.allows(asker, subject)) throw declined(subject.app);
   }
 
-  /** A yes or no from the person, for one action. */
-  async confirm(question: Omit<Prompt, "id">, signal: AbortSignal, timeoutMs?: number): Promise<void> {
-    if (this.editors.size === 0) {
-      throw new DeskhandError(
-        "needs_user",
-        "The person must answer this, and no editor is attached to ask them. Ask them to open an editor with Deskhand, or to do it themselves.",
-      );
-    }
-    const answer = await this.prompts.ask(question, signal, timeoutMs);
-    if (answer === undefined || answer === "decline") {
-      throw new DeskhandError("denied", `The person ${answer ? "declined" : "did not answer"}. Ask them how to go on.`);
-    }
+  /** Asks afresh each time, unless the person has waived that for the app. */
+  async confirmRisky(
+    asker: Asker,
+    { app }: Subject,
+    control: string,
+    signal: AbortSignal,
+  ): Promise<"asked" | "waived"> {
+    const flagged = this.editors.size === 0 && names(asker.access.waive, app);
+    if (flagged || this.store.read().waived.some(({ id }) => id === app.id)) return "waived";
+    const way = `start this client with --waive ${quote(app.id)}`;
+    const answer = await this.confirm(asker, questions.activateRisky(asker.name, app, control), way, signal);
+    if (answer === "always") this.store.setWaived(app, true);
+    return "asked";
   }
 
   /** Killing loses unsaved work, so consent to the app is not enough. With no editor, `--allow kill` stands for it. */
   async confirmKill(asker: Asker, { app }: Subject, signal: AbortSignal): Promise<void> {
-    if (this.editors.size === 0 && asker.access.allow?.some((name) => name.trim().toLowerCase() === "kill")) return;
-    const choices: Prompt["choices"] = [
-      { answer: "once", label: "Kill it" },
-      { answer: "decline", label: "Cancel" },
-    ];
-    await this.confirm(
-      { question: `Let ${quote(asker.name)} kill ${quote(app.name)}?`, detail: "Its unsaved work is lost.", choices },
-      signal,
-    );
+    if (this.editors.size === 0 && asker.access.allow?.includes("kill")) return;
+    await this.confirm(asker, questions.kill(asker.name, app), "start this client with --allow kill", signal);
   }
 
-  get mode(): Mode {
-    return this.store.read().mode;
-  }
-
-  async setStanding(app: AppLabel, standing: Standing, signal: AbortSignal): Promise<void> {
-    const before = standingOf(this.store.read(), app);
-    // An app that is excluded at first can only be let out by allowing it.
-    const after = standing === "ask" && before === "excluded" && isExcludedAtFirst(app) ? "allowed" : standing;
-    if (after === "allowed" || (after === "ask" && before === "excluded")) {
-      const question =
-        after === "allowed" ? `Always allow agents to use ${quote(app.name)}?` : `Stop excluding ${quote(app.name)}?`;
-      const detail =
-        after === "allowed" ? "Every client can then see and operate it." : "Agents can then ask to use it.";
-      if ((await this.prompts.ask({ question, detail, choices: CONFIRM }, signal)) !== "always") return;
-    }
-    this.record(app, after);
-  }
-
-  async setMode(mode: Mode, signal: AbortSignal): Promise<void> {
-    if (MODES_BY_STRICTNESS.indexOf(mode) < MODES_BY_STRICTNESS.indexOf(this.mode)) {
-      const question =
-        mode === "ask" ? "Let agents operate the apps that you allow?" : "Allow every app that is not excluded?";
-      const detail =
-        mode === "ask" ? "You are asked once for each app." : "Agents can then see and operate them without asking.";
-      if ((await this.prompts.ask({ question, detail, choices: CONFIRM }, signal)) !== "always") return;
-    }
-    this.store.update((policy) => ({ ...policy, mode }));
-    this.changed();
-  }
-
-  summary(): Pick<ServiceState, "mode" | "allowed" | "excluded" | "policyError"> {
-    try {
-      const policy = this.store.read();
-      const having = (standing: Standing): AppLabel[] =>
-        policy.apps.filter((app) => app.standing === standing).map(({ id, name }) => ({ id, name: name ?? id }));
-      const untouched = EXCLUDED_AT_FIRST.filter((app) => !policy.apps.some(({ id }) => id === app.id));
-      return {
-        mode: policy.mode,
-        allowed: having("allowed"),
-        excluded: [
-          ...having("excluded").map((app) => ({ ...app, builtIn: false })),
-          ...untouched.map((app) => ({ ...app, builtIn: true })),
-        ],
-      };
-    } catch (error) {
-      return { mode: "ask", allowed: [], excluded: [], policyError: DeskhandError.from(error).message };
-    }
+  async handOff(asker: Asker, { app }: Subject, request: string, signal: AbortSignal): Promise<void> {
+    await this.confirm(asker, questions.handOff(asker.name, app, request), "do it and tell you", signal, LIMITS.waitMs);
   }
 
   /** Throws when the answer is a settled no. */
@@ -157,63 +104,64 @@ export class Consent {
     if ([...this.editors].some(isEditor)) return excluded("is the editor, which is always excluded");
     if (isAlwaysExcluded(app))
       return excluded("is a lock screen or an authentication prompt, which is always excluded");
-    if (asker.access.deny?.some((name) => name === "*" || answersTo(app, name)))
-      return excluded("is excluded by --deny");
+    if (names(asker.access.deny, app)) return excluded("is excluded by --deny");
     const standing = standingOf(policy, app);
     if (standing === "excluded") return excluded("is excluded");
     if (standing === "allowed" || policy.mode === "allow_all" || asker.granted.has(app.id)) return "allowed";
     if (asker.declined.has(app.id)) return declined(app);
-    const flagged = asker.access.allow?.some((name) => name === "*" || answersTo(app, name));
-    return flagged && this.editors.size === 0 ? "allowed" : "undecided";
+    return names(asker.access.allow, app) && this.editors.size === 0 ? "allowed" : "undecided";
   }
 
   private async ask(asker: Asker, app: App, signal: AbortSignal): Promise<void> {
-    if (this.editors.size === 0) {
-      throw new DeskhandError(
-        "needs_user",
-        `The person has not allowed ${quote(app.name)}, and no editor is attached to ask them. Ask them to open an editor with Deskhand, or to start this client with --allow ${quote(app.id)}.`,
-      );
-    }
-    const readOnly = asker.access.readOnly || this.mode === "read_only";
-    const prompt: Omit<Prompt, "id"> = {
-      question: `Allow ${quote(asker.name)} to use ${quote(app.name)}?`,
-      detail:
-        app === CLIPBOARD
-          ? `It can read${readOnly ? "" : " and replace"} whatever you copy, in any app.`
-          : `It can read and capture the app's windows${readOnly ? "" : ", and click and type in them"}.`,
-      choices: [
-        { answer: "once", label: "Allow this time" },
-        { answer: "always", label: "Always allow" },
-        { answer: "never", label: "Never" },
-        { answer: "decline", label: "Not now" },
-      ],
-    };
-    const answer = await this.prompts.ask(prompt, signal);
-    if (answer === undefined) {
-      throw new DeskhandError(
-        "denied",
-        `The person did not answer whether ${quote(app.name)} may be used. Ask them before you try again.`,
-      );
-    }
+    const readOnly = asker.access.readOnly || this.store.read().mode === "read_only";
+    const way = `start this client with --allow ${quote(app.id)}`;
+    const answer = await this.put(asker, questions.useApp(asker.name, app, readOnly), way, signal);
     if (answer === "once") asker.granted.add(app.id);
     else if (answer === "decline") asker.declined.add(app.id);
-    else this.record(app, answer === "always" ? "allowed" : "excluded");
+    else this.store.setStanding(app, answer === "always" ? "allowed" : "excluded");
   }
 
-  private record({ id, name }: AppLabel, standing: Standing): void {
-    this.store.update((policy) => {
-      const others = policy.apps.filter((app) => app.id !== id.toLowerCase());
-      return { ...policy, apps: standing === "ask" ? others : [...others, { id: id.toLowerCase(), name, standing }] };
-    });
-    this.changed();
+  /** A no is remembered, so that an agent cannot wear the person down. */
+  private async confirm(
+    asker: Asker,
+    question: Question,
+    way: string,
+    signal: AbortSignal,
+    timeoutMs?: number,
+  ): Promise<Answer> {
+    const answer = asker.declined.has(question.question)
+      ? "decline"
+      : await this.put(asker, question, way, signal, timeoutMs);
+    if (answer !== "decline") return answer;
+    asker.declined.add(question.question);
+    throw new DeskhandError("denied", `The person declined: ${question.question} Ask them how to go on.`);
+  }
+
+  /** Through the editors, or else through the client's own host. `way` is what the person can do when there is neither. */
+  private async put(
+    asker: Asker,
+    question: Question,
+    way: string,
+    signal: AbortSignal,
+    timeoutMs?: number,
+  ): Promise<Answer> {
+    const via = this.editors.size > 0 ? undefined : asker.elicit;
+    if (this.editors.size === 0 && !via) {
+      throw new DeskhandError(
+        "needs_user",
+        `The person must answer this, and no editor is attached to ask them: ${question.question} Ask them to open an editor with Deskhand, or to ${way}.`,
+      );
+    }
+    // Only an editor may change the policy.
+    const choices = question.choices.filter(({ answer }) => !via || answer === "once" || answer === "decline");
+    const answer = await this.prompts.ask({ ...question, choices }, signal, { timeoutMs, via });
+    if (answer) return answer;
+    throw new DeskhandError("denied", `The person did not answer: ${question.question} Ask them before you try again.`);
   }
 }
 
-/** An exclusion holds under any name of the app; an allowance only under its id. */
-function standingOf(policy: Policy, app: App): Standing {
-  if (policy.apps.some(({ id, standing }) => standing === "excluded" && answersTo(app, id))) return "excluded";
-  if (policy.apps.some(({ id }) => id === app.id)) return "allowed";
-  return isExcludedAtFirst(app) ? "excluded" : "ask";
+function names(list: string[] | undefined, app: App): boolean {
+  return list?.some((name) => name === "*" || answersTo(app, name)) ?? false;
 }
 
 function declined(app: App): DeskhandError {

@@ -3,6 +3,7 @@ import { LIMITS } from "../../limits";
 import { type Hold, readHold, writeHold } from "../../state/hold";
 import { type Asker, Consent, type Subject } from "./consent";
 import { PolicyStore } from "./policy";
+import { PolicyEditor } from "./policy-editor";
 import { Prompts } from "./prompts";
 
 /** What a call wants: nothing of the desktop, to look at it, or to change it. */
@@ -17,6 +18,10 @@ export interface Pass extends Disposable {
 export class Gate {
   readonly prompts: Prompts;
   readonly consent: Consent;
+  readonly policy: PolicyEditor;
+  private readonly store: PolicyStore;
+  /** The hold that is on its way to the disk. */
+  private unsaved?: Hold;
   private readonly passes = new Map<AbortController, { asker: Asker; reach: Reach }>();
 
   constructor(
@@ -24,17 +29,22 @@ export class Gate {
     private readonly changed: () => void,
   ) {
     this.prompts = new Prompts(changed);
-    this.consent = new Consent(new PolicyStore(folder), this.prompts, changed);
+    this.store = new PolicyStore(folder, changed);
+    this.consent = new Consent(this.store, this.prompts);
+    this.policy = new PolicyEditor(this.store, this.prompts);
   }
 
   get hold(): Hold {
-    return readHold(this.folder);
+    return this.unsaved ?? readHold(this.folder);
   }
 
-  setHold(hold: Hold): void {
+  /** It takes effect at once. The disk comes after, and if that fails the hold still lasts as long as the service. */
+  async setHold(hold: Hold): Promise<void> {
+    this.unsaved = hold;
     if (hold !== "running") this.cancel(heldError(hold));
-    writeHold(this.folder, hold);
     this.changed();
+    await writeHold(this.folder, hold);
+    if (this.unsaved === hold) this.unsaved = undefined;
   }
 
   /** Aborts the running and queued calls of one client, or of all. */
@@ -78,7 +88,7 @@ export class Gate {
   private check(asker: Asker, reach: Reach): void {
     const { hold } = this;
     if (hold !== "running") throw heldError(hold);
-    const { mode } = this.consent;
+    const { mode } = this.store.read();
     if (reach === "change" && (asker.access.readOnly || mode === "read_only")) {
       const who = asker.access.readOnly
         ? "This client was started with --read-only"

@@ -2,22 +2,20 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import type { App } from "../../backends/backend";
 import { DeskhandError } from "../../errors";
+import type { AppLabel, Standing } from "../transport/protocol";
+import { answersTo, isExcludedAtFirst } from "./exclusions";
 
 const VERSION = 1;
 
+const label = { id: z.string().trim().toLowerCase().min(1), name: z.string().optional() };
 const policySchema = z.strictObject({
   version: z.literal(VERSION),
   mode: z.enum(["ask", "allow_all", "read_only"]).default("ask"),
-  apps: z
-    .array(
-      z.strictObject({
-        id: z.string().trim().toLowerCase().min(1),
-        name: z.string().optional(),
-        standing: z.enum(["allowed", "excluded"]),
-      }),
-    )
-    .default([]),
+  apps: z.array(z.strictObject({ ...label, standing: z.enum(["allowed", "excluded"]) })).default([]),
+  /** Apps in which a control that pays, sends or deletes is activated without asking. */
+  waived: z.array(z.strictObject(label)).default([]),
 });
 
 export type Policy = z.infer<typeof policySchema>;
@@ -26,7 +24,10 @@ export type Policy = z.infer<typeof policySchema>;
 export class PolicyStore {
   private readonly file: string;
 
-  constructor(private readonly folder: string) {
+  constructor(
+    private readonly folder: string,
+    private readonly changed: () => void = () => {},
+  ) {
     this.file = join(folder, "policy.json");
   }
 
@@ -35,7 +36,8 @@ export class PolicyStore {
     try {
       stored = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(this.file)));
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === "ENOENT") return { version: VERSION, mode: "ask", apps: [] };
+      if ((error as NodeJS.ErrnoException).code === "ENOENT")
+        return { version: VERSION, mode: "ask", apps: [], waived: [] };
       throw this.unreadable(`is not readable JSON in UTF-8 (${(error as Error).message.replace(/\s+/g, " ")})`);
     }
     const version = (stored as { version?: unknown } | null)?.version;
@@ -52,6 +54,21 @@ export class PolicyStore {
     const next = change(this.read());
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     writeFileAtomic.sync(this.file, `${JSON.stringify(next, null, 2)}\n`, { mode: 0o600 });
+    this.changed();
+  }
+
+  setStanding({ id, name }: AppLabel, standing: Standing): void {
+    this.update((policy) => ({
+      ...policy,
+      apps: [...without(policy.apps, id), ...(standing === "ask" ? [] : [{ id: id.toLowerCase(), name, standing }])],
+    }));
+  }
+
+  setWaived({ id, name }: AppLabel, waived: boolean): void {
+    this.update((policy) => ({
+      ...policy,
+      waived: [...without(policy.waived, id), ...(waived ? [{ id, name }] : [])],
+    }));
   }
 
   private unreadable(why: string): DeskhandError {
@@ -60,4 +77,15 @@ export class PolicyStore {
       `${this.file} ${why}, so every app is refused. Ask the person to repair or remove it.`,
     );
   }
+}
+
+function without<Entry extends { id: string }>(entries: Entry[], id: string): Entry[] {
+  return entries.filter((entry) => entry.id !== id.toLowerCase());
+}
+
+/** An exclusion holds under any name of the app; an allowance only under its id. */
+export function standingOf(policy: Policy, app: App): Standing {
+  if (policy.apps.some(({ id, standing }) => standing === "excluded" && answersTo(app, id))) return "excluded";
+  if (policy.apps.some(({ id }) => id === app.id)) return "allowed";
+  return isExcludedAtFirst(app) ? "excluded" : "ask";
 }

@@ -3,13 +3,18 @@ import type { Answer, Prompt } from "../transport/protocol";
 
 const ANSWER_WITHIN_MS = 120_000;
 
+export type Elicit = (prompt: Prompt, signal: AbortSignal) => Promise<Answer | null>;
+
 /** The questions that are waiting for the person. */
 export class Prompts {
   private readonly open = new Map<number, { prompt: Prompt; answer?: Answer }>();
   private readonly bell = new Bell();
   private lastId = 0;
 
-  constructor(private readonly changed: () => void) {}
+  constructor(
+    private readonly changed: () => void,
+    private readonly answerWithinMs = ANSWER_WITHIN_MS,
+  ) {}
 
   get pending(): Prompt[] {
     return [...this.open.values()].map(({ prompt }) => prompt);
@@ -19,16 +24,24 @@ export class Prompts {
   async ask(
     question: Omit<Prompt, "id">,
     signal: AbortSignal,
-    timeoutMs = ANSWER_WITHIN_MS,
+    options: { timeoutMs?: number; via?: Elicit } = {},
   ): Promise<Answer | undefined> {
+    const { timeoutMs = this.answerWithinMs, via } = options;
+    const ended = new AbortController();
     const entry: { prompt: Prompt; answer?: Answer } = { prompt: { ...question, id: ++this.lastId } };
     this.open.set(entry.prompt.id, entry);
     this.changed();
+    const { id } = entry.prompt;
+    via?.(entry.prompt, ended.signal)
+      .then((answer) => answer && this.answer(id, answer))
+      .catch(() => {})
+      .finally(() => this.close(id));
     try {
       await this.bell.until(() => !this.open.has(entry.prompt.id), timeoutMs, signal);
       return entry.answer;
     } finally {
-      this.close(entry.prompt.id);
+      ended.abort();
+      this.close(id);
     }
   }
 

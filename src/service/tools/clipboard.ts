@@ -17,6 +17,7 @@ export const clipboard = defineTool({
     page: z.int().min(1).optional(),
   }),
   reach: ({ action }) => (action === "read" ? "read" : "change"),
+  verb: ({ action }) => `${action} clipboard`,
   check({ action, text }) {
     if ((action === "write") !== (text !== undefined))
       throw new DeskhandError("bad_args", "Give text with write, and none with read.");

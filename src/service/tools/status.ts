@@ -12,7 +12,7 @@ export const status = defineTool({
   reach: "service",
   readOnly: true,
   async run(_, { desk, gate, host, session, signal }) {
-    const { mode, allowed, excluded, policyError } = gate.consent.summary();
+    const { mode, allowed, excluded, policyError } = gate.policy.summary();
     const names = (list: string[]): string => [...new Set(list)].map(bare).join(", ") || "none";
     const flagged = gate.consent.editors.size === 0 ? (session.access.allow ?? []) : [];
     const lines = [

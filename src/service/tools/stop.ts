@@ -11,7 +11,7 @@ export const stop = defineTool({
   reach: "service",
   async run({ scope = "task" }, { gate, host, session }) {
     if (scope === "all") {
-      host.stopAll();
+      await host.setHold("stopped");
       return { text: "Every task has ended. Deskhand stays stopped until the person resumes it." };
     }
     gate.cancel(

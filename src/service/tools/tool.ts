@@ -19,6 +19,8 @@ interface Definition<Args> {
   description: string;
   schema: z.ZodType<Args>;
   reach: Reach | ((args: Args) => Reach);
+  /** What the activity log calls the call, if not by the name of its tool. */
+  verb?(args: Args): string;
   /** Checks that need no desktop. They come before the gate, so that a mistake asks the person nothing. */
   check?(args: Args): void;
   run(args: Args, context: CallContext): Promise<Output>;
@@ -28,7 +30,7 @@ export interface Tool {
   name: string;
   listing(): ToolListing;
   /** Throws for arguments that do not fit. */
-  prepare(args: unknown): { reach: Reach; run(context: CallContext): Promise<Output> };
+  prepare(args: unknown): { reach: Reach; verb?: string; run(context: CallContext): Promise<Output> };
 }
 
 /** `readOnly` tells hosts that the tool changes nothing, so that they need not ask before each call. */
@@ -46,6 +48,7 @@ export function defineTool<Args>(definition: Definition<Args> & { readOnly?: tru
       const args = parseArguments(schema, jsonSchema(), input);
       definition.check?.(args);
       return {
+        verb: definition.verb?.(args),
         reach: typeof reach === "function" ? reach(args) : reach,
         run: (context) => definition.run(args, context),
       };

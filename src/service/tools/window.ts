@@ -29,6 +29,7 @@ export const window = defineTool({
     workspace: z.int().min(1).optional(),
   }),
   reach: "change",
+  verb: ({ action }) => action,
   check(args) {
     const needed: string[] = Object.hasOwn(NEEDS, args.action) ? NEEDS[args.action as keyof typeof NEEDS] : [];
     if (needed.some((name) => !(name in args)))

@@ -9,15 +9,19 @@ import { LIMITS } from "../../limits";
 import { Rpc } from "../../rpc";
 import { ownSocket, socketsToTry } from "./presence";
 import {
+  type Answer,
   failure,
   type Identity,
   type Notifications,
   PROTOCOL_VERSION,
+  type Prompt,
   type Requests,
   type ToolResult,
 } from "./protocol";
 
-export interface ClientOptions extends Identity {
+export interface ClientOptions extends Omit<Identity, "elicits"> {
+  /** Puts a prompt to the person while no editor is attached. Null when they did not answer. */
+  elicit?: (prompt: Prompt, signal: AbortSignal) => Promise<Answer | null>;
   /** The folder that holds `service.js`. */
   dist: string;
   /** Chooses the desktop and the state folder. */
@@ -80,12 +84,21 @@ export class ServiceClient {
   }
 
   private async greet(socket: Socket, path: string): Promise<Rpc> {
-    const { name, access, session, editor, on } = this.options;
+    const { name, access, session, editor, on, elicit } = this.options;
     const rpc = new Rpc(socket, socket, LOST);
+    if (elicit) rpc.serve((_method, prompt, signal) => elicit(prompt as Prompt, signal));
+    if (on?.activity) rpc.listen("activity", on.activity);
     if (on?.state) rpc.listen("state", on.state);
     if (on?.preview) rpc.listen("preview", on.preview);
     try {
-      await rpc.request("hello", { protocol: PROTOCOL_VERSION, name, access, session, editor });
+      await rpc.request("hello", {
+        protocol: PROTOCOL_VERSION,
+        name,
+        access,
+        session,
+        editor,
+        elicits: Boolean(elicit),
+      });
     } catch (error) {
       rpc.end();
       throw error;

@@ -3,10 +3,11 @@ import { z } from "zod";
 import { DeskhandError } from "../../errors";
 import { LIMITS } from "../../limits";
 import { Rpc } from "../../rpc";
+import type { Elicit } from "../control/prompts";
 import { streamPreview } from "../preview";
 import type { Service } from "../service";
 import type { Session } from "../session";
-import { type Identity, PROTOCOL_VERSION, type Requests } from "./protocol";
+import { type ActivityEntry, type Identity, PROTOCOL_VERSION, type Requests } from "./protocol";
 
 const names = z.array(z.string()).optional();
 const app = z.object({ id: z.string().min(1), name: z.string() });
@@ -15,8 +16,11 @@ const PARAMS: { [Method in keyof Requests]: z.ZodType<Requests[Method]["params"]
   hello: z.object({
     protocol: z.number(),
     name: z.string().transform((name) => name.slice(0, 100)),
-    access: z.object({ allow: names, deny: names, tools: names, readOnly: z.boolean().optional() }).optional(),
-    session: z.string().optional(),
+    access: z
+      .object({ allow: names, waive: names, deny: names, tools: names, readOnly: z.boolean().optional() })
+      .optional(),
+    session: z.string().max(100).optional(),
+    elicits: z.boolean().optional(),
     editor: z.object({ pid: z.int(), hostPids: z.array(z.int()), executable: z.string() }).optional(),
   }),
   call: z.object({ tool: z.string(), args: z.unknown().default({}) }),
@@ -24,6 +28,8 @@ const PARAMS: { [Method in keyof Requests]: z.ZodType<Requests[Method]["params"]
   answer: z.object({ prompt: z.int(), answer: z.enum(["once", "always", "never", "decline"]) }),
   setStanding: z.object({ app, standing: z.enum(["allowed", "excluded", "ask"]) }),
   setMode: z.object({ mode: z.enum(["ask", "allow_all", "read_only"]) }),
+  endWaiver: z.object({ app }),
+  checks: z.object({}),
   runningApps: z.object({}),
   watchPreview: z.object({ on: z.boolean() }),
 };
@@ -63,6 +69,7 @@ export class Connection {
     void this.rpc.closed.then(() => {
       this.preview?.abort();
       host.service.listeners.delete(this.sendState);
+      host.service.log.listeners.delete(this.sendActivity);
       if (this.client) host.service.leave(this.client.session, this.client.identity);
     });
   }
@@ -97,20 +104,25 @@ export class Connection {
           `${LIMITS.clients} clients are already connected. Close one, and try again.`,
         );
       }
-      if (identity.editor) service.listeners.add(this.sendState);
-      this.client = { identity, session: service.join(identity) };
+      if (identity.editor) {
+        service.listeners.add(this.sendState);
+        service.log.listeners.add(this.sendActivity);
+        this.rpc.notify("activity", { entries: service.log.recent });
+      }
+      const elicit: Elicit = (prompt, signal) => this.rpc.request("ask", prompt, signal);
+      this.client = { identity, session: service.join(identity, identity.elicits ? elicit : undefined) };
       return { pid: process.pid };
     },
     call: async ({ tool, args }, signal) => {
       await this.host.editorsAttached();
       return this.host.service.call((this.client as NonNullable<Connection["client"]>).session, tool, args, signal);
     },
-    hold: ({ hold }) => {
+    hold: async ({ hold }) => {
       const { service } = this.host;
       if (hold === "running" && !this.client?.identity.editor && this.host.editorIsOpen()) {
         throw new DeskhandError("not_granted", "An editor is attached. Resume from there.");
       }
-      service.setHold(hold);
+      await service.setHold(hold);
       return null;
     },
     answer: ({ prompt, answer }) => {
@@ -118,13 +130,22 @@ export class Connection {
       return null;
     },
     setStanding: async ({ app, standing }, signal) => {
-      await this.host.service.gate.consent.setStanding(app, standing, signal);
+      await this.host.service.gate.policy.setStanding(app, standing, signal);
       return null;
     },
     setMode: async ({ mode }, signal) => {
-      await this.host.service.gate.consent.setMode(mode, signal);
+      await this.host.service.gate.policy.setMode(mode, signal);
       return null;
     },
+    endWaiver: ({ app }) => {
+      this.host.service.gate.policy.endWaiver(app);
+      return null;
+    },
+    checks: (_, signal) =>
+      this.host.service.desk.backend.system.describe({}, signal).then(
+        ({ checks }) => checks,
+        (error: unknown) => [{ capability: "desktop", problem: DeskhandError.from(error).message }],
+      ),
     runningApps: async (_, signal) => {
       const windows = await this.host.service.desk.windows(signal);
       return [...new Map(windows.map(({ app: { id, name } }) => [id, { id, name }])).values()];
@@ -137,6 +158,8 @@ export class Connection {
       return null;
     },
   };
+
+  private readonly sendActivity = (entry: ActivityEntry): void => this.rpc.notify("activity", { entries: [entry] });
 
   private readonly sendState = (): void => {
     const { state } = this.host.service;

@@ -2,11 +2,12 @@ import type { ErrorCode } from "../../errors";
 import type { Hold } from "../../state/hold";
 
 /** Raised whenever a message below changes. Two different versions refuse each other. */
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
-/** A client's own flags. `allow` counts only while no editor is attached; the rest always hold. */
+/** A client's own flags. `allow` and `waive` count only while no editor is attached; the rest always hold. */
 export interface Access {
   allow?: string[];
+  waive?: string[];
   deny?: string[];
   readOnly?: boolean;
   tools?: string[];
@@ -18,6 +19,8 @@ export interface Identity {
   access?: Access;
   /** Connections that give one key share refs, screenshots and one-time grants for as long as the service runs. */
   session?: string;
+  /** The client answers `ask`, by putting the prompt to the person through its own host. */
+  elicits?: boolean;
   /** Makes this an editor connection. Windows of these processes and of this executable are always excluded. */
   editor?: { pid: number; hostPids: number[]; executable: string };
 }
@@ -53,6 +56,8 @@ export interface Prompt {
   /** One sentence for the person. It holds text from apps and clients, so it must be shown as plain text. */
   question: string;
   detail: string;
+  /** How much more than usual a yes would grant. */
+  warning?: string;
   /** The buttons, in order. */
   choices: { answer: Answer; label: string }[];
 }
@@ -67,6 +72,8 @@ export interface ServiceState {
   allowed: AppLabel[];
   /** `builtIn` marks what is excluded until the person says otherwise. */
   excluded: (AppLabel & { builtIn: boolean })[];
+  /** Apps in which a control that pays, sends or deletes is activated without asking. */
+  waived: AppLabel[];
   clients: string[];
   /** Why the policy cannot be read. Every app is refused while this is set. */
   policyError?: string;
@@ -77,6 +84,33 @@ export interface Preview {
   app?: AppLabel;
   title?: string;
   image?: ToolImage;
+  /** Where the agent's pointer is, from 0 to 1 across the image. `actions` counts up each time that it acts there. */
+  cursor?: { x: number; y: number; actions: number };
+}
+
+/** One call, or one step of a batch. Its strings hold text from apps and clients. */
+export interface ActivityEntry {
+  id: number;
+  /** Milliseconds since 1970. */
+  time: number;
+  client: string;
+  app?: AppLabel;
+  /** Such as `observe`, `launch` or `click`. */
+  action: string;
+  /** The element that a step acted on, such as `button "Save"`. */
+  subject?: string;
+  /** `done` for a call that only looks. */
+  outcome: "done" | "confirmed" | "changed" | "sent" | ErrorCode;
+  route?: "accessibility" | "background" | "foreground";
+}
+
+/** One thing that Deskhand needs of the system. */
+export interface SystemCheck {
+  capability: string;
+  /** What is missing and how to fix it. Absent when it works. */
+  problem?: string;
+  /** A command that fixes it, for the person to run. */
+  fix?: string;
 }
 
 type Empty = Record<string, never>;
@@ -91,6 +125,10 @@ export interface Requests {
   /** Tightening applies at once. Loosening opens a prompt, and the request ends when that is answered. */
   setStanding: { params: { app: AppLabel; standing: Standing }; result: null };
   setMode: { params: { mode: Mode }; result: null };
+  /** A waiver is given only in answer to a prompt. */
+  endWaiver: { params: { app: AppLabel }; result: null };
+  /** It starts the driver. */
+  checks: { params: Empty; result: SystemCheck[] };
   /** Running apps, for the exclusion picker. */
   runningApps: { params: Empty; result: AppLabel[] };
   /** While on, `preview` notifications follow the latest target as it changes. */
@@ -101,6 +139,8 @@ export interface Requests {
 export interface Notifications {
   state: ServiceState;
   preview: Preview;
+  /** The recent entries on attaching, and then each new one. */
+  activity: { entries: ActivityEntry[] };
 }
 
 export function failure(error: { code: ErrorCode; message: string }): ToolResult {

@@ -17,6 +17,7 @@ export interface DesktopEntry {
   windowClass?: string;
   folder?: string;
   listed: boolean;
+  categories: string[];
 }
 
 /** Programs that say nothing about which app they run. */
@@ -43,6 +44,7 @@ export function parseEntry(id: string, text: string): DesktopEntry | undefined {
     program: RUNNERS.test(program) ? undefined : program,
     windowClass: field("StartupWMClass"),
     folder: field("Path"),
+    categories: field("Categories")?.split(";") ?? [],
     listed,
   };
 }

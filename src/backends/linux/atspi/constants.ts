@@ -36,6 +36,7 @@ export const STATE = {
 export const ROLE = {
   ROOT_PANE: 46,
   VIEWPORT: 68,
+  FORM: 87,
   ACCELERATOR_LABEL: 1,
   ALERT: 2,
   ANIMATION: 3,

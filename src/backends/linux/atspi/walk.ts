@@ -289,6 +289,7 @@ function statesOf(set: number[], role: Role, kind: Kind, showing: boolean): Stat
     editable,
     expanded: has("EXPANDED"),
     focused: has("FOCUSED"),
+    form: kind.role === ROLE.FORM,
     invalid: has("INVALID_ENTRY"),
     mixed: has("INDETERMINATE"),
     multiline: has("MULTI_LINE"),

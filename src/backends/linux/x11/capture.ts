@@ -57,7 +57,7 @@ export class X11Capture implements Capture {
     for (const layer of readStack(x)) {
       const { id, rect, pid, popup, drawn } = layer;
       const window = byFrame.get(id);
-      if (!drawn) continue;
+      if (!drawn || pid === process.pid) continue;
       // What lies behind a window shows through the shadow that it draws itself.
       const solid = window && window.outer.width !== window.bounds.width ? window.bounds : rect;
       const revealed = window ? reveal.has(window.pid) : popup && reveal.has(pid);

@@ -2,6 +2,7 @@ import { DeskhandError } from "../../../errors";
 import type { Clipboard } from "../../backend";
 import type { Property, XConnection } from "./connection";
 import type { DesktopEvents } from "./events";
+import { NONE } from "./requests";
 import { type Content, type Selection, SelectionOwner, SelectionReader } from "./selection";
 import type { X11Windows, XWindow } from "./windows";
 
@@ -14,6 +15,8 @@ const REREAD_MS = 30;
 interface Holder {
   owner: SelectionOwner;
   reader: SelectionReader;
+  /** The process whose copy we hold, after a paste has made us its owner. */
+  author?: number;
 }
 
 export class X11Clipboard implements Clipboard {
@@ -43,7 +46,18 @@ export class X11Clipboard implements Clipboard {
     return { formats, secret, text: property?.data.toString(format === "STRING" ? "latin1" : "utf8") };
   };
 
-  write: Clipboard["write"] = async ({ text }) => this.clipboard.owner.offer(this.contentOf(text));
+  write: Clipboard["write"] = async ({ text }) => {
+    this.clipboard.author = undefined;
+    this.clipboard.owner.offer(this.contentOf(text));
+  };
+
+  origin: Clipboard["origin"] = async ({ selection }, signal) => {
+    const holder = selection ? this.primary : this.clipboard;
+    const pid = this.loan ? undefined : this.authorOf(holder);
+    if (pid === undefined) return null;
+    const app = this.windows.all().find((window) => window.pid === pid)?.app;
+    return { app, pid, secret: (await holder.reader.formats(signal)).includes(SECRET_HINT) };
+  };
 
   lend: Clipboard["lend"] = async ({ window: id, text, selection }, signal) => {
     await this.reclaim({ timeoutMs: 0 });
@@ -51,6 +65,7 @@ export class X11Clipboard implements Clipboard {
     const holders = selection ? [this.clipboard, this.primary] : [this.clipboard];
     const owners = (): string => holders.map(({ reader }) => reader.owner()).join();
     const before = owners();
+    for (const holder of holders) holder.author = this.authorOf(holder);
     const saved = new Map<SelectionOwner, Content | undefined>();
     for (const { owner, reader } of holders) saved.set(owner, owner.content ?? (await reader.everything(signal)));
     signal?.throwIfAborted();
@@ -84,6 +99,11 @@ export class X11Clipboard implements Clipboard {
   async close(): Promise<void> {
     await this.reclaim({ timeoutMs: 0 });
     await this.clipboard.owner.outlive();
+  }
+
+  private authorOf({ owner, reader, author }: Holder): number | undefined {
+    const window = reader.owner();
+    return window === NONE ? undefined : owner.content ? author : this.x.pidOf(window)();
   }
 
   private contentOf(text: string): Content {

@@ -10,10 +10,12 @@ import { X11Clipboard } from "./clipboard";
 import { XConnection } from "./connection";
 import { CORE_PAIR, pointClientAt } from "./devices";
 import { DesktopEvents } from "./events";
+import { Hotkeys } from "./hotkeys";
 import { X11Input } from "./input";
 import { Loans } from "./loans";
 import { Person } from "./person";
 import { NONE } from "./requests";
+import { Ring } from "./ring";
 import { frameOf, popupsOf, readStack } from "./stack";
 import { Surfaces } from "./surfaces";
 import { X11Windows } from "./windows";
@@ -43,14 +45,15 @@ export const open: OpenBackend = async (report) => {
   const bus = new AccessibilityBus(() => x.text(x.root, "AT_SPI_BUS")());
   const input = new X11Input({ x, windows, events, person }, loans, apps, connect);
   await input.clearLeftovers();
+  const hotkeys = new Hotkeys(x, report);
   const clipboard = new X11Clipboard(x, events, windows);
 
-  async function check(capability: string, probe: () => unknown): Promise<Check> {
+  async function check(capability: string, probe: () => unknown, fix?: string): Promise<Check> {
     try {
       await probe();
       return { capability };
     } catch (error) {
-      return { capability, problem: DeskhandError.from(error).message };
+      return { capability, problem: DeskhandError.from(error).message, fix };
     }
   }
 
@@ -63,7 +66,11 @@ export const open: OpenBackend = async (report) => {
             if (capability === "windows") windows.all();
           }),
         );
-        checks.push(check("accessibility", () => bus.connect()));
+        checks.push(check("accessibility", () => bus.connect(), "sudo apt-get install at-spi2-core"));
+        hotkeys.grab();
+        const taken =
+          "Another program has Ctrl+Alt+Shift+P or Ctrl+Alt+Shift+Escape. Free them in its settings, or pause from the editor.";
+        checks.push(Promise.resolve({ capability: "hotkeys", problem: hotkeys.taken ? taken : undefined }));
         return {
           backend: "x11",
           computer: "this computer",
@@ -82,8 +89,10 @@ export const open: OpenBackend = async (report) => {
     capture: new X11Capture(x, windows, surfaces),
     input,
     clipboard,
+    overlay: new Ring(x, windows),
     activity: new X11Activity({ windows, events, surfaces, trees: new TreeEvents(bus) }, report),
     async close() {
+      hotkeys.release();
       await input.close();
       await clipboard.close();
     },

@@ -8,6 +8,7 @@ export const REQUESTS = {
   ChangeWindowAttributes: core(2, "xII"),
   GetWindowAttributes: core(3, "xI", true),
   MapWindow: core(8, "xI"),
+  UnmapWindow: core(10, "xI"),
   ConfigureWindow: core(12, "xIHxx"),
   GetGeometry: core(14, "xI", true),
   QueryTree: core(15, "xI", true),
@@ -24,6 +25,8 @@ export const REQUESTS = {
   UngrabPointer: core(27, "xI"),
   GrabKeyboard: core(31, "BIIBBxx", true),
   UngrabKeyboard: core(32, "xI"),
+  GrabKey: core(33, "BIHBBBxxx"),
+  UngrabKey: core(34, "BIHxx"),
   AllowEvents: core(35, "BI"),
   GrabServer: core(36, "x"),
   UngrabServer: core(37, "x"),
@@ -66,6 +69,7 @@ export const REQUESTS = {
   "XInputExtension.XIQueryVersion": extension(47, "HH", true),
   "XInputExtension.XIQueryDevice": extension(48, "Hxx", true),
   "XKEYBOARD.UseExtension": extension(0, "HH", true),
+  "XKEYBOARD.SelectEvents": extension(1, "HHHHHH"),
   "XKEYBOARD.GetState": extension(4, "Hxx", true),
   "XKEYBOARD.LatchLockState": extension(5, "HBBBBBxxBH"),
   "XKEYBOARD.GetMap": extension(8, "HHHBBBBBBBBHBBBBBBxx", true),
@@ -150,7 +154,7 @@ export const MASK = {
   FocusChange: 1 << 21,
   PropertyChange: 1 << 22,
 } as const;
-export const CW = { OverrideRedirect: 1 << 9, EventMask: 1 << 11, Cursor: 1 << 14 } as const;
+export const CW = { BackPixel: 1 << 1, OverrideRedirect: 1 << 9, EventMask: 1 << 11, Cursor: 1 << 14 } as const;
 export const CONFIGURE = { x: 1 << 0, y: 1 << 1, sibling: 1 << 5, stackMode: 1 << 6 } as const;
 export const STACK = { above: 0, below: 1 } as const;
 export const REVERT_TO_PARENT = 2;

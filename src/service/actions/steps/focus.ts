@@ -1,4 +1,4 @@
-import type { Point } from "../../../backends/backend";
+import type { InputEvent, Point } from "../../../backends/backend";
 import { DeskhandError, hasCode } from "../../../errors";
 import { centre } from "../../../geometry";
 import type { Element } from "../../observation/element";
@@ -98,9 +98,24 @@ export async function key(batch: Batch, step: Step): Promise<Receipt> {
   const spot = await locate(batch, step);
   await focusSpot(batch, spot);
   const extra = modifiersOf(batch, step);
-  const once = parseKeys(step.key ?? "", batch.stage.primaryModifier).flatMap((chord) =>
-    holding([...new Set([...extra, ...chord.modifiers, chord.key])], ms > 0 ? [{ kind: "pause", ms }] : []),
-  );
+  const chords = parseKeys(step.key ?? "", batch.stage.primaryModifier).map((chord) => ({
+    confirms: chord.key === "enter" || chord.key === "space",
+    events: holding([...new Set([...extra, ...chord.modifiers, chord.key])], ms > 0 ? [{ kind: "pause", ms }] : []),
+  }));
+  const once = chords.flatMap(({ events }) => events);
+  // What Enter or Space does depends on where the keys before it have left the focus, which is read first.
+  const runs: InputEvent[][] = [];
+  for (const { confirms, events } of Array.from({ length: repeat }, () => chords).flat()) {
+    if (confirms || runs.length === 0) runs.push([]);
+    runs.at(-1)?.push(...events);
+  }
+  const sendRuns = async (): Promise<Route> => {
+    for (const run of runs.slice(0, -1)) {
+      await batch.send(batch.window(), run);
+      await settle(batch, () => true);
+    }
+    return batch.send(runs.length > 1 ? batch.window() : spot.window, runs.at(-1) ?? []);
+  };
   const focused = await wake(batch, spot);
   const canvas = !focused || focused.role === "canvas" ? spot.window : undefined;
   const caret = async (): Promise<string> => {
@@ -109,7 +124,7 @@ export async function key(batch: Batch, step: Step): Promise<Receipt> {
     return state ? `${state.start} ${state.end} ${state.text}` : "";
   };
   const before = await caret();
-  return attempt(batch, () => batch.send(spot.window, Array.from({ length: repeat }, () => once).flat()), {
+  return attempt(batch, sendRuns, {
     element: spot.element,
     canvas,
     answers:

@@ -5,6 +5,7 @@ import { matchName } from "../../observation/search";
 import { elementsOf } from "../../observation/snapshot";
 import { attempt } from "../attempt";
 import type { Batch, Receipt } from "../batch";
+import { ofName } from "../consequences";
 import { tap } from "../keys";
 import { label, onlyOne } from "../locate";
 import { isOnScreen } from "../reveal";
@@ -57,6 +58,8 @@ export async function runMenuPath(batch: Batch, [first = "", ...rest]: string[])
     first,
   );
   const closed = await findClosed(batch, top, rest);
+  // Asked before any menu opens, since the person's click on the answer would close it.
+  await batch.clear(batch.window(top.window), ofName(closed?.name ?? rest.at(-1) ?? ""));
   const pressed = async (lastResort: boolean): Promise<Receipt | undefined> =>
     closed && (await press(batch, closed, lastResort))
       ? attempt(batch, async () => "accessibility", { element: closed, since: start })

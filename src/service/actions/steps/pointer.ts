@@ -4,6 +4,7 @@ import { offsetBy, relativeTo } from "../../../geometry";
 import { CONTROLS, type Element } from "../../observation/element";
 import { attempt } from "../attempt";
 import type { Batch, Receipt, Route } from "../batch";
+import { ofElement } from "../consequences";
 import { holding, parseModifier, tap } from "../keys";
 import { elementAt, locate, type Spot } from "../locate";
 import { aim, isOnScreen, reveal } from "../reveal";
@@ -41,7 +42,8 @@ export function canvasAt(batch: Batch, spot: Spot): WindowInfo | undefined {
 }
 
 /** Runs the element's own action. False when it has none, or when real input is the safer way. */
-export function press(batch: Batch, element: Element, lastResort = false): Promise<boolean> {
+export async function press(batch: Batch, element: Element, lastResort = false): Promise<boolean> {
+  await batch.clear(batch.window(element.window), ofElement(element));
   return batch.operate(element, (at, signal) =>
     batch.stage.backend.accessibility.perform({ ...at, action: "press", lastResort }, signal),
   );

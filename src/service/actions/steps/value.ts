@@ -7,6 +7,7 @@ import { matchName, plain } from "../../observation/search";
 import { elementsOf } from "../../observation/snapshot";
 import { attempt } from "../attempt";
 import type { Batch, Receipt, Route } from "../batch";
+import { ofElement, ofName } from "../consequences";
 import { tap } from "../keys";
 import { label, locateElement, onlyOne } from "../locate";
 import { isOnScreen, reread } from "../reveal";
@@ -182,6 +183,7 @@ export async function perform(batch: Batch, step: Step): Promise<Receipt> {
       `${label(batch, element)} cannot do ${quote(asked)}. Its actions: ${actions.map((each) => quote(each)).join(", ") || "none"}.`,
     );
   if (action === undefined) throw refusal();
+  await batch.clear(batch.window(element.window), [...ofElement(element), ...ofName(action)]);
   return attempt(
     batch,
     async () => {

@@ -1,0 +1,66 @@
+import { offsetBy } from "../../../geometry";
+import type { Overlay } from "../../backend";
+import type { XConnection } from "./connection";
+import { SHAPE } from "./loans";
+import { CONFIGURE, CW, pack, STACK, words } from "./requests";
+import { frameOf, isViewable } from "./stack";
+import type { X11Windows } from "./windows";
+
+const RADIUS = 16;
+const THICKNESS = 3;
+const COLOUR = 0xd0006f;
+const SHOWN_MS = 400;
+// From X.h and shapeconst.h.
+const INPUT_OUTPUT = 1;
+const BOUNDING = 0;
+
+/** A ring where the agent acts. It lies just above the target, so whatever covers that covers it too, and takes no input. */
+export class Ring implements Overlay {
+  private window?: number;
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly x: XConnection,
+    private readonly windows: X11Windows,
+  ) {}
+
+  ring: Overlay["ring"] = async ({ window: id, point }) => {
+    const { x } = this;
+    const target = this.windows.get(id);
+    if (!isViewable(x, target.xid)) return;
+    this.window ??= this.create();
+    const { window } = this;
+    const at = offsetBy(point, target.bounds);
+    const all = CONFIGURE.x | CONFIGURE.y | CONFIGURE.sibling | CONFIGURE.stackMode;
+    x.send("ConfigureWindow", [window, all], words(at.x - RADIUS, at.y - RADIUS, frameOf(x, target.xid), STACK.above));
+    x.send("MapWindow", [window]);
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => x.send("UnmapWindow", [window]), SHOWN_MS);
+  };
+
+  private create(): number {
+    const { x } = this;
+    const id = x.newId();
+    const size = 2 * RADIUS;
+    x.send(
+      "CreateWindow",
+      [0, id, x.root, 0, 0, size, size, 0, INPUT_OUTPUT, 0, CW.BackPixel | CW.OverrideRedirect],
+      words(COLOUR, 1),
+    );
+    x.setProperty(id, x.atom("WM_NAME"), { type: x.atom("STRING"), format: 8, data: Buffer.from("Deskhand ring") });
+    const pixels = Array.from({ length: size * size }, (_, index) => ({
+      left: index % size,
+      top: Math.floor(index / size),
+    })).filter(({ left, top }) => {
+      const distance = Math.hypot(left + 0.5 - RADIUS, top + 0.5 - RADIUS);
+      return distance <= RADIUS && distance >= RADIUS - THICKNESS;
+    });
+    x.send(
+      "SHAPE.Rectangles",
+      [SHAPE.set, BOUNDING, 0, id, 0, 0],
+      Buffer.concat(pixels.map(({ left, top }) => pack("HHHH", left, top, 1, 1))),
+    );
+    x.send("SHAPE.Rectangles", [SHAPE.set, SHAPE.input, 0, id, 0, 0]);
+    return id;
+  }
+}

@@ -1,0 +1,25 @@
+import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { LIMITS } from "../limits";
+import type { ClientOptions } from "../service/transport/client";
+
+/** Puts prompts to the person through the host, if it can show a form. */
+export function elicitation(server: Server): ClientOptions["elicit"] {
+  if (!server.getClientCapabilities()?.elicitation?.form) return undefined;
+  return async ({ question, detail, warning, choices }, signal) => {
+    const { action, content } = await server.elicitInput(
+      {
+        message: [question, detail, warning].filter(Boolean).join("\n"),
+        // A choice without a default, so that a host which accepts every form unseen grants nothing.
+        requestedSchema: {
+          type: "object",
+          properties: { answer: { type: "string", title: "Your answer", enum: choices.map(({ label }) => label) } },
+          required: ["answer"],
+        },
+      },
+      // The service keeps the time, and withdraws the question.
+      { signal, timeout: 2 * LIMITS.waitMs },
+    );
+    if (action === "decline") return "decline";
+    return choices.find(({ label }) => action === "accept" && label === content?.answer)?.answer ?? null;
+  };
+}
