@@ -92,9 +92,8 @@ describe("with an editor attached", () => {
   });
 
   test("the editor's own windows are excluded, even when every app is allowed", async () => {
-    const editor = await shared.deskhand.editor({ hostPids: [await shared.form.pid()] });
-    await Promise.all([editor.client.request("setMode", { mode: "allow_all" }), editor.answer("always")]);
-    await shared.expectClickRefused(shared.deskhand.library(), "excluded");
+    const { client } = await shared.allowedByEditor([await shared.form.pid()]);
+    await shared.expectClickRefused(client, "excluded");
   });
 });
 

@@ -6,9 +6,8 @@ import { dial } from "../../src/service/transport/client";
 import { ownSocket } from "../../src/service/transport/presence";
 import { PROTOCOL_VERSION } from "../../src/service/transport/protocol";
 import { succeeded } from "../support/results";
-import { SharedForm } from "./shared-form";
+import { PATIENCE, SharedForm } from "./shared-form";
 
-const PATIENCE = { timeout: 30_000 };
 const shared = new SharedForm();
 const allowedClient = () => shared.deskhand.library({ allow: ["form"] });
 

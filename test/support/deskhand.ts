@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ServiceClient } from "../../src/service/transport/client";
 import type { Access } from "../../src/service/transport/protocol";
-import { McpClient } from "./mcp-client";
+import { type FormFiller, McpClient } from "./mcp-client";
 import { hasEnded, processesWith, type RunningProcess } from "./processes";
 import { StandInEditor } from "./stand-in-editor";
 import { until } from "./until";
@@ -34,6 +34,11 @@ export class Deskhand implements AsyncDisposable {
   /** An SDK client on `deskhand mcp ...flags`. */
   async mcp(...flags: string[]): Promise<McpClient> {
     return this.own(await McpClient.start([process.execPath, CLI, "mcp", ...flags], this.env));
+  }
+
+  /** An SDK client whose host can put questions to the person. */
+  async mcpWithForms(fill: FormFiller): Promise<McpClient> {
+    return this.own(await McpClient.start([process.execPath, CLI, "mcp"], this.env, fill));
   }
 
   /** Runs `deskhand ...args` to its end. */

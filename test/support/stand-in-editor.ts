@@ -1,5 +1,5 @@
 import { ServiceClient } from "../../src/service/transport/client";
-import type { Answer, Prompt, ServiceState } from "../../src/service/transport/protocol";
+import type { ActivityEntry, Answer, Prompt, ServiceState, ToolResult } from "../../src/service/transport/protocol";
 import { until } from "./until";
 
 /** An editor's connection to the service, with no editor: it sees the state, and answers as the person would. */
@@ -9,6 +9,8 @@ export class StandInEditor {
   state?: ServiceState;
   /** Every prompt that has been open, by id. */
   readonly asked = new Map<number, Prompt>();
+  /** The activity log, as it was sent. */
+  readonly activity: ActivityEntry[] = [];
   private readonly answered = new Set<number>();
 
   /** The windows of `hostPids` count as the editor's own. */
@@ -18,7 +20,7 @@ export class StandInEditor {
       this.state = next;
       for (const prompt of next.prompts) this.asked.set(prompt.id, prompt);
     };
-    this.client = new ServiceClient({ dist, env, name: "stand-in editor", editor, on: { state } });
+    this.client = new ServiceClient({ dist, env, name: "stand-in editor", editor, on: { state, activity: ({ entries }) => this.activity.push(...entries) } });
   }
 
   /** Starts the service if need be. */
@@ -30,6 +32,12 @@ export class StandInEditor {
   /** Waits for a prompt that has not been answered. */
   prompt(): Promise<Prompt> {
     return until("a prompt", () => this.state?.prompts.find(({ id }) => !this.answered.has(id)));
+  }
+
+  /** Waits for the prompt that a call opens. A call that ends without one throws, with its text. */
+  promptDuring(call: Promise<ToolResult>): Promise<Prompt> {
+    const unasked = call.then(({ text }) => Promise.reject(new Error(`The call ended with no prompt:\n${text}`)));
+    return Promise.race([this.prompt(), unasked]);
   }
 
   /** Waits for the next prompt, and answers it. */

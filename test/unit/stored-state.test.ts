@@ -41,7 +41,7 @@ describe("the policy file", () => {
     store.update(() => JSON.parse(VERSION_1));
     store.update((policy) => ({ ...policy, mode: "ask" }));
     const written = join(folder, "new/policy.json");
-    expect(JSON.parse(readFileSync(written, "utf8"))).toEqual({ ...JSON.parse(VERSION_1), mode: "ask" });
+    expect(JSON.parse(readFileSync(written, "utf8"))).toEqual({ ...JSON.parse(VERSION_1), mode: "ask", waived: [] });
     expect(statSync(written).mode & 0o077).toBe(0);
   });
 
