@@ -17,6 +17,8 @@ const PROCESSES: BuildOptions = {
   format: "cjs",
   target: "node20",
   external: ["koffi", "sharp", "vscode"],
+  // Its default build is UMD, with requires that a bundler cannot follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
 };
 
 const PANEL: BuildOptions = {

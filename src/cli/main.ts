@@ -1,7 +1,9 @@
 #!/usr/bin/env node
-import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { Argument, Command, CommanderError, InvalidArgumentError } from "commander";
 import { version } from "../../package.json";
 import { DeskhandError } from "../errors";
+import type { SetupOptions } from "../hosts/setup";
+import { HOSTS, type HostName } from "../hosts/table";
 import { quote } from "../quote";
 import { CATALOG } from "../service/tools/catalog";
 import { ServiceClient } from "../service/transport/client";
@@ -84,6 +86,16 @@ program
   .option("--here", "use this desktop instead")
   .action(async ({ here }: { here?: boolean }) => {
     process.exitCode = await (await import("./selftest")).selftest(dist, here ?? false);
+  });
+
+program
+  .command("setup")
+  .description("add Deskhand to an MCP host's config file")
+  .addArgument(new Argument("<host>", "whose config to edit").choices(Object.keys(HOSTS)))
+  .option("--dry-run", "say what would change, and write nothing")
+  .option("--remove", "take Deskhand out instead")
+  .action(async (host: HostName, options: SetupOptions) => {
+    (await import("./setup")).setup(host, dist, options);
   });
 
 const HOLDS: [string, Hold, string][] = [
