@@ -5,11 +5,14 @@ import { useEffect, useState } from "preact/hooks";
 import type { ToPanel } from "../src/extension/messages";
 import type { Preview } from "../src/service/transport/protocol";
 import { Apps } from "./apps";
+import { Clients } from "./clients";
 import { listen } from "./host";
 import { Notice } from "./notice";
 import { PromptCard } from "./prompt-card";
 import { Status } from "./status";
+import { System } from "./system";
 import { TargetPreview } from "./target-preview";
+import { Timeline } from "./timeline";
 
 function Panel(): JSX.Element | null {
   const [latest, setLatest] = useState<Extract<ToPanel, { type: "state" }>>();
@@ -37,7 +40,10 @@ function Panel(): JSX.Element | null {
         <Notice severity="warning" text="This workspace is not trusted, so its agent has no Deskhand tools." />
       )}
       <TargetPreview preview={preview} />
+      <Timeline entries={latest.activity} />
       <Apps service={service} />
+      {service && <Clients names={service.clients} />}
+      <System system={latest.system} />
     </main>
   );
 }

@@ -12,6 +12,12 @@ export function PromptCard({ prompt, waiting }: { prompt: Prompt; waiting: numbe
       <div role="alert">
         <h2>{prompt.question}</h2>
         <p class="muted">{prompt.detail}</p>
+        {prompt.warning && (
+          <p class="caution">
+            <vscode-icon class="unsure" name="warning" />
+            {prompt.warning}
+          </p>
+        )}
       </div>
       <div class="buttons">
         {prompt.choices.map(({ answer, label }, index) => (

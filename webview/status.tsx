@@ -28,6 +28,7 @@ export function Status({ state: { phase, service } }: { state: DeskState }): JSX
         <vscode-button
           block
           secondary={!held}
+          title={held ? undefined : "Ctrl+Alt+Shift+P"}
           icon={held ? "debug-continue" : "debug-pause"}
           onClick={() => send({ type: "hold", hold: held ? "running" : "paused" })}
         >
@@ -37,6 +38,7 @@ export function Status({ state: { phase, service } }: { state: DeskState }): JSX
           block
           secondary
           icon="debug-stop"
+          title="Ctrl+Alt+Shift+Escape"
           disabled={phase === "stopped"}
           onClick={() => send({ type: "hold", hold: "stopped" })}
         >

@@ -1,4 +1,13 @@
-import type { Answer, AppLabel, Preview, ServiceState, Standing } from "../service/transport/protocol";
+import type {
+  ActivityEntry,
+  Answer,
+  AppLabel,
+  Mode,
+  Preview,
+  ServiceState,
+  Standing,
+  SystemCheck,
+} from "../service/transport/protocol";
 
 export type Phase = "idle" | "acting" | "asking" | "paused" | "stopped";
 
@@ -11,7 +20,20 @@ export interface DeskState {
   problem?: string;
 }
 
-export type ToPanel = { type: "state"; state: DeskState; trusted: boolean } | { type: "preview"; preview: Preview };
+export interface PracticeResult {
+  passed: boolean;
+  report: string;
+}
+
+/** Each part is absent until the person asks for it. */
+export interface SystemState {
+  checks?: SystemCheck[];
+  practice?: "running" | PracticeResult;
+}
+
+export type ToPanel =
+  | { type: "state"; state: DeskState; trusted: boolean; activity: ActivityEntry[]; system: SystemState }
+  | { type: "preview"; preview: Preview };
 
 export type FromPanel =
   /** The page listens now. Anything posted earlier is lost. */
@@ -20,4 +42,9 @@ export type FromPanel =
   | { type: "answer"; prompt: number; answer: Answer }
   | { type: "startService" }
   | { type: "addApp"; standing: Exclude<Standing, "ask"> }
-  | { type: "removeApp"; app: AppLabel };
+  | { type: "removeApp" | "endWaiver"; app: AppLabel }
+  | { type: "setMode"; mode: Mode }
+  | { type: "check" }
+  | { type: "fix"; capability: string }
+  | { type: "practise" }
+  | { type: "showLog" };

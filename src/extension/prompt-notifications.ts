@@ -13,8 +13,12 @@ export function notifyOfPrompts(link: ServiceLink, panel: Panel): vscode.Disposa
 
   async function ask(prompt: Prompt): Promise<void> {
     open.set(prompt.id, prompt);
-    const buttons = prompt.choices.map(({ answer, label }) => ({ answer, title: label }));
-    const choice = await vscode.window.showWarningMessage(plainText(`${prompt.question} ${prompt.detail}`), ...buttons);
+    // The command `notification.acceptPrimaryAction` presses the first button, and an agent may run commands.
+    const buttons = prompt.choices
+      .map(({ answer, label }) => ({ answer, title: label }))
+      .sort((a, b) => Number(b.answer === "decline") - Number(a.answer === "decline"));
+    const text = [prompt.question, prompt.warning, prompt.detail].filter(Boolean).join(" ");
+    const choice = await vscode.window.showWarningMessage(plainText(text), ...buttons);
     if (!choice) return;
     if (open.get(prompt.id) === prompt) {
       await link.client.request("answer", { prompt: prompt.id, answer: choice.answer });

@@ -2,18 +2,24 @@ import * as vscode from "vscode";
 import { DeskhandError } from "../errors";
 import { ServiceClient } from "../service/transport/client";
 import { announceEditor } from "../service/transport/presence";
-import type { Preview, ServiceState } from "../service/transport/protocol";
+import type { ActivityEntry, Preview, ServiceState } from "../service/transport/protocol";
 import { type Hold, readHold } from "../state/hold";
 import { stateFolder } from "../state/paths";
 import type { DeskState, Phase } from "./messages";
+
+const ENTRIES_KEPT = 50;
 
 /** This window's editor connection. It follows whichever service runs, and only a request starts one. */
 export class ServiceLink implements vscode.Disposable {
   readonly client: ServiceClient;
   private readonly changes = new vscode.EventEmitter<DeskState>();
   private readonly previews = new vscode.EventEmitter<Preview>();
+  private readonly entries = new vscode.EventEmitter<ActivityEntry[]>();
   readonly onState = this.changes.event;
   readonly onPreview = this.previews.event;
+  /** Fires with the new entries alone. */
+  readonly onActivity = this.entries.event;
+  private recent: ActivityEntry[] = [];
   private current = detached();
   private presence?: vscode.Disposable;
   private disposed = false;
@@ -27,7 +33,12 @@ export class ServiceLink implements vscode.Disposable {
       on: {
         state: (service) => this.publish({ phase: phaseOf(service.hold, service), service }),
         preview: (preview) => this.previews.fire(preview),
+        activity: ({ entries }) => {
+          this.recent = [...this.recent, ...entries].slice(-ENTRIES_KEPT);
+          this.entries.fire(entries);
+        },
         disconnect: () => {
+          this.recent = [];
           this.publish(detached());
           // Its successor may have announced itself before this connection was seen to close.
           void this.attach();
@@ -41,11 +52,17 @@ export class ServiceLink implements vscode.Disposable {
     return this.current;
   }
 
+  /** The latest entries of the running service, oldest first. */
+  get activity(): ActivityEntry[] {
+    return this.recent;
+  }
+
   dispose(): void {
     this.disposed = true;
     this.presence?.dispose();
     this.changes.dispose();
     this.previews.dispose();
+    this.entries.dispose();
     void this.client.close();
   }
 

@@ -5,10 +5,19 @@ import { CATALOG } from "../../src/service/tools/catalog";
 import { askAgent, enableCopilot, startMcpServer } from "./harness/agent";
 import { Editor } from "./harness/editor";
 import { deskhandProcesses, openInMousepad } from "./harness/witnesses";
-import { command, configure, fromPalette, invokeTool, panelButton, statusBar } from "./harness/workbench";
+import {
+  command,
+  configure,
+  dialogButton,
+  fromPalette,
+  invokeTool,
+  panelButton,
+  SOON,
+  startAfresh,
+  statusBar,
+} from "./harness/workbench";
 
 const TEXT = "  Grüße, 世界 🐳 <a&b> ";
-const SOON = { timeout: 20_000 };
 
 let desktop: PrivateDesktop;
 let editor: Editor;
@@ -61,11 +70,7 @@ describe.each([
   });
 
   describe("on a real app", () => {
-    beforeEach(async () => {
-      // Stop ends the one-time grants of the test before.
-      await command(editor, "deskhand.stop");
-      await command(editor, "deskhand.resume");
-    });
+    beforeEach(() => startAfresh(editor));
 
     test("edits a file in mousepad once the person allows it in the panel", async () => {
       const before = await onDisk();
@@ -95,6 +100,7 @@ describe.each([
       expect(await onDisk()).toBe(before);
 
       await fromPalette(editor, "Deskhand: Resume");
+      await dialogButton(editor, "Resume").click();
       await expect.poll(status, SOON).toContain("Deskhand: idle");
     });
   });
@@ -109,6 +115,26 @@ describe.each([
       await expect(invokeTool(editor, "computer_status", {})).rejects.toThrow(/computer_status/);
     });
   }
+});
+
+test("chat tells of a call in words, and makes no link of the agent's text", async () => {
+  const window = "[a](https://example.com) *b* $(bug)";
+  await askAgent(editor, [{ tool: "computer_observe", input: { window } }]);
+  const chat = editor.page.locator(".interactive-session");
+  const shown = async () => (await chat.textContent())?.replaceAll("\u200b", "").replaceAll("\u00a0", " ");
+  await expect.poll(shown, SOON).toContain(`Reading “${window}”`);
+  expect(await chat.locator('a[data-href*="example.com"]').count()).toBe(0);
+});
+
+test("the model is told of the skill", async () => {
+  expect((await askAgent(editor, [])).prompt).toContain("skills/deskhand/SKILL.md");
+});
+
+test("# in the chat box offers the tools", async () => {
+  await command(editor, "workbench.action.chat.open");
+  await editor.page.locator(".interactive-input-part .monaco-editor.focused").waitFor();
+  await editor.page.keyboard.type("#computer_obs");
+  await editor.page.locator(".suggest-widget").getByText("computer_observe").first().waitFor();
 });
 
 test("nothing of Deskhand stays running after the editor closes", async () => {

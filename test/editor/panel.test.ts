@@ -1,32 +1,55 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { Locator } from "playwright-core";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import manifest from "../../package.json";
 import { ROOT } from "../../scripts/run";
-import { PrivateDesktop } from "../../src/desktop/private-desktop";
 import { ServiceClient } from "../../src/service/transport/client";
+import { TestDesktop } from "../support/desktop";
+import type { Form } from "../support/form";
+import { audit, resizePanel, THEMES, useTheme } from "./harness/audit";
 import { Editor } from "./harness/editor";
-import { deskhandProcesses, execute, openInMousepad } from "./harness/witnesses";
-import { command, fromPalette, invokeTool, panel, panelButton, pick, statusBar } from "./harness/workbench";
+import { deskhandProcesses, execute } from "./harness/witnesses";
+import {
+  command,
+  dialogButton,
+  fromPalette,
+  invokeTool,
+  panel,
+  panelButton,
+  pick,
+  region,
+  SOON,
+  startAfresh,
+  statusBar,
+} from "./harness/workbench";
 
-const SOON = { timeout: 20_000 };
 const MARKUP = "[Run](command:deskhand.stop) $(bug) <b>x</b>";
 
-let desktop: PrivateDesktop;
+let desktop: TestDesktop;
+let form: Form;
 let editor: Editor;
 
 const status = () => statusBar(editor).innerText();
 const observe = () => invokeTool(editor, "computer_observe", { app: "mousepad" });
 const listed = (list: string) =>
-  panel(editor)
-    .getByRole("region", { name: list })
+  region(editor, list)
     .getByRole("listitem")
     .filter({ hasText: /mousepad/i });
-const outsider = (name: string) => new ServiceClient({ name, dist: join(ROOT, "dist"), env: desktop.env });
+const act = (...steps: object[]) => invokeTool(editor, "computer_act", { app: form.app, steps });
+const mode = (name: string) => panel(editor).getByRole("radio", { name });
+const outsider = (name: string) => new ServiceClient({ name, dist: join(ROOT, "dist"), env: desktop.session.env });
+
+async function allowed(call: Promise<string>): Promise<string> {
+  await panelButton(editor, "Allow this time").click();
+  return call;
+}
 
 beforeAll(async () => {
-  desktop = await PrivateDesktop.start();
-  await openInMousepad(desktop, "A line to read");
-  editor = await Editor.start(desktop);
+  desktop = await TestDesktop.start();
+  await desktop.openMousepad("A line to read");
+  form = await desktop.openForm();
+  editor = await Editor.start(desktop.session);
 });
 
 afterAll(async () => {
@@ -39,7 +62,7 @@ describe("before any service runs", () => {
     expect(await status()).toContain("Deskhand: idle");
     await fromPalette(editor, "Deskhand: Show Panel");
     await panelButton(editor, "Manage apps").waitFor();
-    expect(await deskhandProcesses(desktop)).toEqual([]);
+    expect(await deskhandProcesses(desktop.session)).toEqual([]);
     const host = await editor.run(() => process.pid);
     expect(await readFile(`/proc/${host}/maps`, "utf8")).not.toMatch(/koffi|sharp/);
   });
@@ -47,19 +70,19 @@ describe("before any service runs", () => {
   test("the editor attaches to a service that another client starts, and is the one to ask", async () => {
     const client = outsider(MARKUP);
     const call = client.call("computer_observe", { app: "mousepad" });
-    await panel(editor).getByText(MARKUP).waitFor();
+    await panel(editor).getByRole("heading", { name: MARKUP }).waitFor();
     await panelButton(editor, "Not now").click();
     expect((await call).code).toBe("denied");
+    await region(editor, "Steps").getByText(MARKUP).waitFor();
+    const connected = region(editor, "Connected clients").getByText(MARKUP);
+    await connected.waitFor();
     await client.close();
+    await connected.waitFor({ state: "detached" });
   });
 });
 
 describe("with a service", () => {
-  beforeEach(async () => {
-    await command(editor, "deskhand.stop");
-    await command(editor, "deskhand.resume");
-    await command(editor, "deskhand.showPanel");
-  });
+  beforeEach(() => startAfresh(editor));
 
   test("the panel's buttons pause, stop and resume", async () => {
     await panelButton(editor, "Pause").click();
@@ -70,6 +93,39 @@ describe("with a service", () => {
     expect(await observe()).toMatch(/^stopped: /);
     await panelButton(editor, "Resume").click();
     await expect.poll(status, SOON).toContain("idle");
+  });
+
+  test("keys pause and stop, and Pause is no way out of Stop", async () => {
+    await command(editor, "workbench.action.focusActiveEditorGroup");
+    await editor.page.keyboard.press("Control+Alt+Shift+P");
+    await expect.poll(status, SOON).toContain("paused");
+    await editor.page.keyboard.press("Control+Alt+Shift+Escape");
+    await expect.poll(status, SOON).toContain("stopped");
+    await command(editor, "deskhand.pause");
+    expect(await observe()).toMatch(/^stopped: /);
+  });
+
+  test("the Resume command does nothing unless the person confirms it", async () => {
+    await command(editor, "deskhand.pause");
+    for (const [button, phase] of [
+      ["Cancel", "paused"],
+      ["Resume", "idle"],
+    ] as const) {
+      const resuming = command(editor, "deskhand.resume");
+      await dialogButton(editor, button).waitFor();
+      expect(await observe()).toMatch(/^paused: /);
+      await dialogButton(editor, button).click();
+      await resuming;
+      await expect.poll(status, SOON).toContain(phase);
+    }
+  });
+
+  test("the command that accepts a notification refuses", async () => {
+    await command(editor, "workbench.action.closeSidebar");
+    const call = observe();
+    await editor.page.locator(".notification-toast", { hasText: /mousepad/i }).waitFor();
+    await command(editor, "notification.acceptPrimaryAction");
+    expect(await call).toMatch(/^denied: /);
   });
 
   test("with the panel closed, a notification asks in plain text and leaves the focus alone", async () => {
@@ -127,7 +183,7 @@ describe("with a service", () => {
     expect(await observe()).toMatch(/^excluded: /);
 
     await listed("Excluded apps").getByRole("button").click();
-    await panel(editor).getByRole("region", { name: "Permission request" }).getByRole("button").first().click();
+    await panelButton(editor, "Confirm").click();
     await listed("Excluded apps").waitFor({ state: "detached" });
     const call = observe();
     await panelButton(editor, "Allow this time").click();
@@ -137,7 +193,7 @@ describe("with a service", () => {
   test("an app allowed through the picker needs no prompt until it is removed", async () => {
     await panelButton(editor, "Allow an app").click();
     await pick(editor, "mousepad");
-    await panel(editor).getByRole("region", { name: "Permission request" }).getByRole("button").first().click();
+    await panelButton(editor, "Confirm").click();
     await listed("Allowed apps").waitFor();
     expect(await observe()).toContain("A line to read");
 
@@ -151,7 +207,8 @@ describe("with a service", () => {
   test("the preview follows the target's window, returns with the panel, and ends with consent", async () => {
     const picture = panel(editor).getByRole("img", { name: /window of mousepad/i });
     const shape = () => picture.evaluate((image: any) => image.naturalWidth / image.naturalHeight);
-    const resize = (size: string) => execute("wmctrl", ["-r", "note.txt", "-e", `0,0,0,${size}`], { env: desktop.env });
+    const resize = (size: string) =>
+      execute("wmctrl", ["-r", "note.txt", "-e", `0,0,0,${size}`], { env: desktop.session.env });
     await resize("900,450");
     const call = observe();
     await panelButton(editor, "Allow this time").click();
@@ -168,4 +225,148 @@ describe("with a service", () => {
     await panelButton(editor, "Stop").click();
     await picture.waitFor({ state: "detached" });
   });
+
+  test("a stricter mode applies at once, and a looser one only once confirmed", async () => {
+    const checked = (name: string) => expect.poll(() => mode(name).isChecked(), SOON).toBe(true);
+    await mode("Allow all but excluded").click();
+    await panel(editor).getByText("That includes terminals").waitFor();
+    await panelButton(editor, "Cancel").click();
+    await checked("Ask for each app");
+    await mode("Allow all but excluded").click();
+    await panelButton(editor, "Confirm").click();
+    await checked("Allow all but excluded");
+    expect(await observe()).toContain("A line to read");
+
+    await mode("Read only").click();
+    await checked("Read only");
+    expect(await act({ action: "click", name: "Save" })).toMatch(/^not_granted: /);
+    await mode("Ask for each app").click();
+    await panelButton(editor, "Confirm").click();
+    await checked("Ask for each app");
+  });
+
+  test("a waiver is listed until the person ends it, and then the question returns", async () => {
+    const deleting = () => act({ action: "click", name: "Delete all" });
+    const call = allowed(deleting());
+    await panelButton(editor, "Stop asking for this app").click();
+    await call;
+    await form.saw({ event: "click", widget: "Delete all" });
+    const waived = region(editor, "Confirmations waived");
+    await waived.getByRole("button").click();
+    await waived.waitFor({ state: "detached" });
+    const again = deleting();
+    await panelButton(editor, "Cancel").click();
+    expect(await again).toMatch(/^denied: /);
+  });
+
+  test("the timeline and the log tell each step's outcome, and not what was typed", async () => {
+    await allowed(act({ action: "type", name: "Name", text: "swordfish" }, { action: "click", name: "Nowhere" }));
+    const steps = region(editor, "Steps");
+    const rows = () => steps.getByRole("listitem").allTextContents();
+    await expect.poll(async () => (await rows())[0], SOON).toMatch(/^click.*not found · form/i);
+    expect((await rows())[1]).toMatch(/^type textbox "Name".*confirmed · form/i);
+    expect(await steps.textContent()).not.toContain("swordfish");
+
+    await panelButton(editor, "Show the log").click();
+    const log = () =>
+      editor.run((vscode) =>
+        vscode.workspace.textDocuments
+          .find(({ uri }) => uri.scheme === "output" && /deskhand/i.test(uri.path))
+          ?.getText(),
+      );
+    await expect.poll(log, SOON).toMatch(/type textbox "Name" in "form": confirmed.*\n.*click in "form": not_found/i);
+    expect(await log()).not.toContain("swordfish");
+    await command(editor, "workbench.action.closePanel");
+  });
+
+  test("the preview's ring stays where the agent clicked, while its pointer moves on", async () => {
+    await allowed(act({ action: "click", name: "Swatch" }, { action: "hover", name: "Name" }));
+    const { swatch } = await form.state();
+    const { height } = await desktop.x11.bounds(form.title);
+    const depth = async (mark: string) => {
+      const image = (await panel(editor).locator("figure img").boundingBox())!;
+      const box = (await panel(editor).locator(mark).boundingBox())!;
+      return (box.y + box.height / 2 - image.y) / image.height;
+    };
+    await expect.poll(() => depth(".cursor"), SOON).toBeLessThan(0.3);
+    await expect.poll(() => depth(".ring"), SOON).toBeCloseTo((swatch.y + swatch.height / 2) / height, 1);
+  });
+
+  test("the system check finds nothing missing, and the practice check passes", async () => {
+    const system = region(editor, "System");
+    await panelButton(editor, "Check system").click();
+    await system
+      .getByRole("listitem")
+      .filter({ hasText: /accessibility\s*works/ })
+      .waitFor();
+    expect(await system.innerText()).not.toContain("missing");
+    await panelButton(editor, "Practice check").click();
+    await system.getByText("The practice check").click({ timeout: 100_000 });
+    expect(await system.innerText()).toMatch(/passed.*Deskhand works here/s);
+  });
+
+  test("it works by keyboard alone", async () => {
+    const { keyboard } = editor.page;
+    async function tabTo(control: Locator, key: "Tab" | "Shift+Tab"): Promise<void> {
+      for (let presses = 0; !(await control.evaluate((element: any) => element.matches(":focus"))); presses++) {
+        expect(presses).toBeLessThan(30);
+        await keyboard.press(key);
+      }
+    }
+    // A new page, so that no click has placed the focus.
+    await command(editor, "workbench.action.closeSidebar");
+    await panelButton(editor, "Pause").waitFor({ state: "hidden" });
+    await command(editor, "deskhand.showPanel");
+    await tabTo(panelButton(editor, "Pause"), "Tab");
+    await keyboard.press("Enter");
+    await panelButton(editor, "Resume").waitFor();
+    await keyboard.press("Space");
+    await expect.poll(status, SOON).toContain("idle");
+
+    await tabTo(mode("Ask for each app"), "Tab");
+    await keyboard.press("ArrowDown");
+    await tabTo(panelButton(editor, "Cancel"), "Shift+Tab");
+    await keyboard.press("Enter");
+    await region(editor, "Permission request").waitFor({ state: "detached" });
+
+    await tabTo(panel(editor).locator("summary", { hasText: "excluded by default" }), "Tab");
+    await keyboard.press("Enter");
+    await region(editor, "Excluded apps").getByRole("listitem").first().waitFor();
+    await keyboard.press("Enter");
+    await tabTo(panelButton(editor, "Practice check"), "Tab");
+    await tabTo(panelButton(editor, "Exclude an app"), "Shift+Tab");
+    await keyboard.press("Enter");
+    await editor.page.getByPlaceholder("Choose an app to keep agents out of").press("Escape");
+  });
+
+  test("it passes axe and fits, in each theme, narrow and wide", async () => {
+    await editor.page.setViewportSize({ width: 1400, height: 1500 });
+    await allowed(act({ action: "type", name: "Name", text: "Ada", clear: true }, { action: "click", name: "Save" }));
+    await panelButton(editor, "Check system").click();
+    await mode("Allow all but excluded").click();
+    await panelButton(editor, "Confirm").waitFor();
+    const faults: Record<string, string[]> = {};
+    for (const theme of Object.keys(THEMES) as (keyof typeof THEMES)[]) {
+      await useTheme(editor, theme);
+      for (const width of [200, 520]) {
+        await resizePanel(editor, width);
+        const found = await audit(editor, `${theme}-${width}`);
+        if (found.length > 0) faults[`${theme} at ${width}`] = found;
+      }
+    }
+    await panelButton(editor, "Cancel").click();
+    expect(faults).toEqual({});
+  });
+});
+
+test("the walkthrough opens with its pages, and every contributed command exists", async () => {
+  await fromPalette(editor, "Deskhand: Get Started");
+  await editor.page.getByText("Check your desktop").waitFor();
+  await editor.page
+    .frameLocator('iframe.webview.ready:not([src*="deskhand.deskhand"])')
+    .frameLocator("#active-frame")
+    .getByRole("heading")
+    .waitFor();
+  const registered = await editor.run((vscode) => vscode.commands.getCommands());
+  expect(registered).toEqual(expect.arrayContaining(manifest.contributes.commands.map(({ command }) => command)));
 });

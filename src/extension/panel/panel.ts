@@ -1,9 +1,11 @@
 import * as vscode from "vscode";
+import { log } from "../log";
 import type { FromPanel, ToPanel } from "../messages";
 import { reportFailure } from "../report-failure";
 import type { ServiceLink } from "../service-link";
 import { pickApp } from "./app-picker";
 import { loadPage } from "./page";
+import type { SystemChecks } from "./system-checks";
 
 export const PANEL_ID = "deskhand.panel";
 
@@ -20,11 +22,14 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
   constructor(
     private readonly extension: vscode.Uri,
     private readonly link: ServiceLink,
+    private readonly system: SystemChecks,
   ) {
     this.subscriptions = [
       vscode.window.registerWebviewViewProvider(PANEL_ID, this),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.update()),
       link.onState(() => this.update()),
+      link.onActivity(() => this.sendState()),
+      system.onChange(() => this.sendState()),
       link.onPreview((preview) => this.post({ type: "preview", preview })),
       this.visibility,
     ];
@@ -69,6 +74,18 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
         return pickApp(this.link, message.standing);
       case "removeApp":
         return client.request("setStanding", { app: message.app, standing: "ask" });
+      case "endWaiver":
+        return client.request("endWaiver", { app: message.app });
+      case "setMode":
+        return client.request("setMode", { mode: message.mode });
+      case "check":
+        return this.system.check();
+      case "fix":
+        return this.system.offerFix(message.capability);
+      case "practise":
+        return this.system.practise();
+      case "showLog":
+        return log.show(true);
     }
   }
 
@@ -78,11 +95,15 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
   }
 
   private update(): void {
-    const { state } = this.link;
-    const waiting = state.service?.prompts.length ?? 0;
+    const waiting = this.link.state.service?.prompts.length ?? 0;
     if (this.view) this.view.badge = { value: waiting, tooltip: waiting ? "Deskhand needs permission" : "" };
-    this.post({ type: "state", state, trusted: vscode.workspace.isTrusted });
+    this.sendState();
     this.watchPreview();
+  }
+
+  private sendState(): void {
+    const { state, activity } = this.link;
+    this.post({ type: "state", state, activity, trusted: vscode.workspace.isTrusted, system: this.system.state });
   }
 
   private watchPreview(): void {

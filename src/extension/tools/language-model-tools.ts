@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { CATALOG, type ToolListing } from "../../service/tools/catalog";
 import type { ServiceClient } from "../../service/transport/client";
+import { progressOf } from "./progress";
 
 type Part = ConstructorParameters<typeof vscode.LanguageModelToolResult>[0][number];
 
@@ -17,7 +18,9 @@ export function registerLanguageModelTools(client: ServiceClient): vscode.Dispos
 
 function adapt({ name, title }: ToolListing, client: ServiceClient): vscode.LanguageModelTool<unknown> {
   return {
-    prepareInvocation: () => ({ invocationMessage: title }),
+    prepareInvocation: ({ input }) => ({
+      invocationMessage: new vscode.MarkdownString(progressOf(name, input) ?? title),
+    }),
 
     async invoke({ input }, token): Promise<vscode.LanguageModelToolResult> {
       const controller = new AbortController();

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdir, mkdtemp } from "node:fs/promises";
+import { mkdtemp } from "node:fs/promises";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -29,6 +29,9 @@ export class Editor implements AsyncDisposable {
     /** The workbench. */
     readonly page: Page,
     private readonly probe: Rpc,
+    /** Another window of the same editor, with a workspace and an extension host of its own. */
+    readonly openWindow: () => Promise<Editor>,
+    /** Ends the editor with all its windows. */
     readonly close: () => Promise<void>,
   ) {}
 
@@ -36,8 +39,6 @@ export class Editor implements AsyncDisposable {
   static async start(desktop: PrivateDesktop, { settings = {}, trusted = true }: EditorOptions = {}): Promise<Editor> {
     const signal = AbortSignal.timeout(START_TIMEOUT_MS);
     const folder = await mkdtemp(join(desktop.home, "editor-"));
-    const workspace = join(folder, "workspace");
-    await mkdir(workspace);
     // The server gives a shell to whoever reaches its port, so other users of the machine must not get in.
     const password = crypto.randomUUID();
     const env = { EXTENSIONS_GALLERY: "{}", PASSWORD: password, PROBE_SOCKET: join(folder, "probe") };
@@ -58,15 +59,20 @@ export class Editor implements AsyncDisposable {
 
     try {
       const url = await addressOf(server.stdout as Readable, signal);
-      const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
-      await page.request.post(`${url}login`, { form: { password }, maxRedirects: 0 });
-      const [[socket]] = await Promise.all([
-        once(listener, "connection", { signal }),
-        page.goto(`${url}?folder=${encodeURIComponent(workspace)}`, { waitUntil: "commit" }),
-      ]);
-      const editor = new Editor(page, new Rpc(socket, socket, "The extension host has ended."), close);
-      await page.locator('[id="deskhand.deskhand.status"]').waitFor({ timeout: START_TIMEOUT_MS });
-      return editor;
+      const context = await browser.newContext({ viewport: { width: 1400, height: 900 } });
+      await context.request.post(`${url}login`, { form: { password }, maxRedirects: 0 });
+      const openWindow = async (): Promise<Editor> => {
+        const workspace = await mkdtemp(join(folder, "workspace-"));
+        const page = await context.newPage();
+        const [[socket]] = await Promise.all([
+          once(listener, "connection", { signal: AbortSignal.timeout(START_TIMEOUT_MS) }),
+          page.goto(`${url}?folder=${encodeURIComponent(workspace)}`, { waitUntil: "commit" }),
+        ]);
+        const probe = new Rpc(socket, socket, "The extension host has ended.");
+        await page.locator('[id="deskhand.deskhand.status"]').waitFor({ timeout: START_TIMEOUT_MS });
+        return new Editor(page, probe, openWindow, close);
+      };
+      return await openWindow();
     } catch (error) {
       await close();
       throw error;
@@ -80,6 +86,12 @@ export class Editor implements AsyncDisposable {
   ): Promise<Awaited<Result>> {
     const { value } = await this.probe.request<{ value: Awaited<Result> }>("run", { source: String(work), argument });
     return value;
+  }
+
+  /** Leaving the page tells the server that the window is gone for good, which closing the tab may not. */
+  async closeWindow(): Promise<void> {
+    this.page.on("dialog", (dialog) => dialog.accept());
+    await this.page.goto("about:blank");
   }
 
   [Symbol.asyncDispose](): Promise<void> {

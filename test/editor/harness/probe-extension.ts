@@ -12,6 +12,7 @@ export interface ToolCall {
 /** What the model was shown while it followed a script. */
 export interface Transcript {
   tools: string[];
+  prompt: string;
   results: { text: string; images: string[] }[];
 }
 
@@ -57,10 +58,18 @@ function provider(model: ScriptedModel): vscode.LanguageModelChatProvider {
         const name = tools.find((offered) => offered.endsWith(call.tool)) ?? call.tool;
         return progress.report(new vscode.LanguageModelToolCallPart(crypto.randomUUID(), name, call.input));
       }
-      model.transcript = { tools, results: resultsIn(messages) };
+      model.transcript = {
+        tools,
+        prompt: textOf(messages.flatMap(({ content }) => content)),
+        results: resultsIn(messages),
+      };
       progress.report(new vscode.LanguageModelTextPart("The script has ended."));
     },
   };
+}
+
+function textOf(parts: readonly unknown[]): string {
+  return (parts as { value?: string }[]).map(({ value }) => value ?? "").join("");
 }
 
 function resultsIn(messages: readonly vscode.LanguageModelChatRequestMessage[]): Transcript["results"] {
@@ -68,9 +77,9 @@ function resultsIn(messages: readonly vscode.LanguageModelChatRequestMessage[]):
     .flatMap(({ content }) => content)
     .filter((part) => part instanceof vscode.LanguageModelToolResultPart)
     .map(({ content }) => {
-      const parts = content as { value?: string; mimeType?: string }[];
+      const parts = content as { mimeType?: string }[];
       return {
-        text: parts.map(({ value }) => value ?? "").join(""),
+        text: textOf(content),
         images: parts.flatMap(({ mimeType }) => (mimeType?.startsWith("image/") ? mimeType : [])),
       };
     });

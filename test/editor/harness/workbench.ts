@@ -1,6 +1,8 @@
 import type { FrameLocator, Locator } from "playwright-core";
 import type { Editor } from "./editor";
 
+export const SOON = { timeout: 20_000 };
+
 export function statusBar({ page }: Editor): Locator {
   return page.locator('[id="deskhand.deskhand.status"]');
 }
@@ -11,6 +13,23 @@ export function panel({ page }: Editor): FrameLocator {
 
 export function panelButton(editor: Editor, name: string): Locator {
   return panel(editor).getByRole("button", { name, exact: true });
+}
+
+export function region(editor: Editor, name: string): Locator {
+  return panel(editor).getByRole("region", { name, exact: true });
+}
+
+export function dialogButton({ page }: Editor, name: string): Locator {
+  return page.locator(".monaco-dialog-box").getByRole("button", { name, exact: true });
+}
+
+/** Stops and resumes, which ends all one-time consent. It leaves the panel open. */
+export async function startAfresh(editor: Editor): Promise<void> {
+  await command(editor, "deskhand.stop");
+  await command(editor, "notifications.clearAll");
+  await command(editor, "deskhand.showPanel");
+  await panelButton(editor, "Resume").click();
+  await statusBar(editor).getByText("idle").waitFor();
 }
 
 /** Runs a command as the person would, by its title. */

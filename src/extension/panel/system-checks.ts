@@ -1,0 +1,68 @@
+import { execFile } from "node:child_process";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import * as vscode from "vscode";
+import { log } from "../log";
+import type { PracticeResult, SystemState } from "../messages";
+import type { ServiceLink } from "../service-link";
+
+/** Finds out, when the person asks, whether Deskhand can work on this desktop. */
+export class SystemChecks implements vscode.Disposable {
+  private readonly changes = new vscode.EventEmitter<void>();
+  readonly onChange = this.changes.event;
+  private readonly ended = new AbortController();
+  private current: SystemState = {};
+
+  constructor(
+    private readonly link: ServiceLink,
+    private readonly dist: string,
+  ) {}
+
+  get state(): SystemState {
+    return this.current;
+  }
+
+  async check(): Promise<void> {
+    const checks = await this.link.client.request("checks", {});
+    for (const { capability, problem } of checks) if (problem) log.warn(`Missing ${capability}: ${problem}`);
+    this.publish({ checks });
+  }
+
+  /** Types the command and leaves Enter to the person. */
+  offerFix(capability: string): void {
+    const fix = this.current.checks?.find((check) => check.capability === capability)?.fix;
+    if (!fix) return;
+    const terminal = vscode.window.createTerminal({ name: "Deskhand fix", cwd: vscode.Uri.file(homedir()) });
+    terminal.show();
+    // A line break would run it.
+    terminal.sendText(fix.replace(/\p{Cc}+/gu, " "), false);
+  }
+
+  async practise(): Promise<void> {
+    if (this.current.practice === "running") return;
+    this.publish({ practice: "running" });
+    const practice = await this.runSelftest();
+    if (this.ended.signal.aborted) return;
+    log[practice.passed ? "info" : "error"](`Practice check:\n${practice.report}`);
+    this.publish({ practice });
+  }
+
+  dispose(): void {
+    this.ended.abort();
+    this.changes.dispose();
+  }
+
+  private runSelftest(): Promise<PracticeResult> {
+    const options = { env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" }, signal: this.ended.signal };
+    return new Promise((resolve) => {
+      execFile(process.execPath, [join(this.dist, "cli.js"), "selftest", "--here"], options, (error, stdout, stderr) =>
+        resolve({ passed: !error, report: (stdout + stderr).trim() || (error?.message ?? "") }),
+      );
+    });
+  }
+
+  private publish(change: SystemState): void {
+    this.current = { ...this.current, ...change };
+    this.changes.fire();
+  }
+}
