@@ -2,9 +2,10 @@ import { availableParallelism, cpus, loadavg } from "node:os";
 import { Command, InvalidArgumentError } from "commander";
 import { markdown, type Suite } from "./suite";
 import { footprint } from "./suites/footprint";
+import { pauseAndStop } from "./suites/pause";
 import { tools } from "./suites/tools";
 
-const SUITES: Suite[] = [tools, footprint];
+const SUITES: Suite[] = [tools, footprint, pauseAndStop];
 
 function positive(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");

@@ -1,4 +1,6 @@
-import { stat } from "node:fs/promises";
+import { execFileSync } from "node:child_process";
+import { chmod, stat } from "node:fs/promises";
+import { constants, userInfo } from "node:os";
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
 import { Rpc } from "../../src/rpc";
@@ -8,6 +10,7 @@ import { PROTOCOL_VERSION } from "../../src/service/transport/protocol";
 import { succeeded } from "../support/results";
 import { PATIENCE, SharedForm } from "./shared-form";
 
+const NOBODY = 65534;
 const shared = new SharedForm();
 const allowedClient = () => shared.deskhand.library({ allow: ["form"] });
 
@@ -57,5 +60,17 @@ test("a client of another protocol version is refused by name, and gets nothing 
 test("the socket and its folder are closed to other users", async () => {
   await allowedClient().call("computer_stop", {});
   const socket = ownSocket(shared.deskhand.env);
-  for (const path of [socket, dirname(socket)]) expect((await stat(path)).mode & 0o077).toBe(0);
+  const { uid } = userInfo();
+  for (const path of [socket, dirname(socket)]) {
+    const stats = await stat(path);
+    expect([stats.uid, stats.mode & 0o077]).toEqual([uid, 0]);
+  }
+  // Only root can act as another user. The state folder is opened, so that the product's own modes are what refuses.
+  await chmod(shared.deskhand.home, 0o755);
+  const script = "import socket, sys; print(socket.socket(socket.AF_UNIX).connect_ex(sys.argv[1]))";
+  for (const user of uid === 0 ? [uid, NOBODY] : [uid]) {
+    const ids = user === uid ? {} : { uid: user, gid: user };
+    const errno = execFileSync("/usr/bin/python3", ["-c", script, socket], { ...ids, cwd: "/", encoding: "utf8" });
+    expect(Number(errno)).toBe(user === uid ? 0 : constants.errno.EACCES);
+  }
 });

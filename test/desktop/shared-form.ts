@@ -1,10 +1,10 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
+import type { ServiceClient } from "../../src/service/transport/client";
 import type { Deskhand } from "../support/deskhand";
 import { TestDesktop } from "../support/desktop";
 import type { Form } from "../support/form";
 import { type Caller, succeeded, type ToolResult } from "../support/results";
 import type { StandInEditor } from "../support/stand-in-editor";
-import type { ServiceClient } from "../../src/service/transport/client";
 
 export const PATIENCE = { timeout: 30_000 };
 export const SAVE = { action: "click", name: "Save" };

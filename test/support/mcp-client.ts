@@ -1,6 +1,11 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { type CallToolResult, type ElicitRequest, ElicitRequestSchema, type ElicitResult } from "@modelcontextprotocol/sdk/types.js";
+import {
+  type CallToolResult,
+  type ElicitRequest,
+  ElicitRequestSchema,
+  type ElicitResult,
+} from "@modelcontextprotocol/sdk/types.js";
 import { ERROR_CODES, type ErrorCode } from "../../src/errors";
 import type { ToolImage } from "../../src/service/transport/protocol";
 import type { Caller, ToolResult } from "./results";
@@ -13,7 +18,10 @@ export class McpClient implements Caller, AsyncDisposable {
   private constructor(readonly sdk: Client) {}
 
   static async start([command = "", ...args]: string[], env: NodeJS.ProcessEnv, fill?: FormFiller): Promise<McpClient> {
-    const sdk = new Client({ name: "test client", version: "1.0.0" }, { capabilities: fill && { elicitation: { form: {} } } });
+    const sdk = new Client(
+      { name: "test client", version: "1.0.0" },
+      { capabilities: fill && { elicitation: { form: {} } } },
+    );
     if (fill) sdk.setRequestHandler(ElicitRequestSchema, ({ params }) => fill(params));
     await sdk.connect(new StdioClientTransport({ command, args, env: env as Record<string, string> }));
     return new McpClient(sdk);

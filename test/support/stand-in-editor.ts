@@ -20,7 +20,13 @@ export class StandInEditor {
       this.state = next;
       for (const prompt of next.prompts) this.asked.set(prompt.id, prompt);
     };
-    this.client = new ServiceClient({ dist, env, name: "stand-in editor", editor, on: { state, activity: ({ entries }) => this.activity.push(...entries) } });
+    this.client = new ServiceClient({
+      dist,
+      env,
+      name: "stand-in editor",
+      editor,
+      on: { state, activity: ({ entries }) => this.activity.push(...entries) },
+    });
   }
 
   /** Starts the service if need be. */

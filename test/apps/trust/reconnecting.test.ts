@@ -1,0 +1,42 @@
+import { readdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { expect, test } from "vitest";
+import { ownSocket } from "../../../src/service/transport/presence";
+import { PATIENCE, SharedForm } from "../../desktop/shared-form";
+import { succeeded } from "../../support/results";
+import { traces } from "./leftovers";
+
+const WARM_UP = 30;
+const RECONNECTIONS = 100;
+/** The heap is collected when it likes, so this is well above its swing. */
+const GROWTH_BYTES = 40e6;
+
+const shared = new SharedForm();
+
+test(`${RECONNECTIONS} reconnections leave no process, device, socket or growth`, async () => {
+  const { desktop, deskhand } = shared;
+  const untouched = await traces(desktop);
+  const { editor } = await shared.allowedByEditor();
+  const reconnect = async (times: number): Promise<void> => {
+    for (let time = 0; time < times; time++) {
+      const client = deskhand.library();
+      await succeeded(client.call("computer_observe", { app: "form", screenshot: true }));
+      await client.close();
+    }
+    await expect.poll(() => editor.state?.clients, PATIENCE).toEqual(["stand-in editor"]);
+  };
+  const holdings = async () => ({
+    descriptors: deskhand.processes().map(({ pid }) => [pid, readdirSync(`/proc/${pid}/fd`).length]),
+    files: readdirSync(dirname(ownSocket(deskhand.env))),
+    devices: await desktop.x11.inputDevices(),
+  });
+  const resident = (): number => deskhand.processes().reduce((sum, { residentBytes }) => sum + residentBytes, 0);
+
+  await reconnect(WARM_UP);
+  const [held, bytes] = [await holdings(), resident()];
+  await reconnect(RECONNECTIONS);
+  await expect.poll(holdings, PATIENCE).toEqual(held);
+  expect(resident() - bytes).toBeLessThan(GROWTH_BYTES);
+  await deskhand.close();
+  await expect.poll(() => traces(desktop), PATIENCE).toEqual(untouched);
+});
