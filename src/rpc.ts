@@ -11,6 +11,34 @@ import { LIMITS } from "./limits";
 
 const CODED_ERROR = 1;
 
+const HEADER_BYTES = 200;
+
+/** Follows the framing just far enough to refuse what is too long, since the library buffers without a bound. */
+function meter(refuse: () => void): Transform {
+  let header = "";
+  let bodyLeft = 0;
+  return new Transform({
+    transform(chunk: Buffer, _encoding, done): void {
+      for (let at = 0; at < chunk.length; ) {
+        const skipped = Math.min(bodyLeft, chunk.length - at);
+        bodyLeft -= skipped;
+        at += skipped;
+        if (at === chunk.length) break;
+        const text = header + chunk.toString("latin1", at, at + HEADER_BYTES);
+        const end = text.indexOf("\r\n\r\n");
+        const length = end < 0 ? 0 : Number(/^content-length: *(\d+)\r$/im.exec(text.slice(0, end + 1))?.[1]);
+        if (!(length <= LIMITS.messageBytes) || (end < 0 && text.length >= HEADER_BYTES)) {
+          refuse();
+          return;
+        }
+        at += (end < 0 ? text.length : end + 4) - header.length;
+        [header, bodyLeft] = [end < 0 ? text : "", length];
+      }
+      done(null, chunk);
+    },
+  });
+}
+
 /** JSON-RPC between two Deskhand processes, carrying coded errors and abort signals across. */
 export class Rpc {
   private readonly connection: MessageConnection;
@@ -23,26 +51,7 @@ export class Rpc {
     /** What a request fails with when the other side goes away before it answers. */
     private readonly lost: string,
   ) {
-    let pending = 0;
-    const metered = new Transform({
-      transform(chunk: Buffer, _encoding, done): void {
-        // The framing library buffers without a bound. JSON never holds a raw line break, so one ends a header.
-        const end = chunk.lastIndexOf("\r\n\r\n");
-        const announced =
-          end < 0 ? undefined : /: *(\d+)$/.exec(chunk.toString("latin1", Math.max(0, end - 40), end))?.[1];
-        pending += chunk.length;
-        if (Number(announced) > LIMITS.messageBytes || pending > 2 * LIMITS.messageBytes) input.destroy();
-        else done(null, chunk);
-      },
-    });
-    this.connection = createMessageConnection(input.pipe(metered), output, undefined, {
-      messageStrategy: {
-        handleMessage(message, next) {
-          pending = 0;
-          return next(message);
-        },
-      },
-    });
+    this.connection = createMessageConnection(input.pipe(meter(() => input.destroy())), output);
     input.on("error", () => input.destroy());
     output.on("error", () => input.destroy());
     this.connection.onError(() => input.destroy());

@@ -54,8 +54,12 @@ export class CallContext {
     this.acting(subject.app);
   }
 
-  clearInput(subject: Subject): Promise<void> {
-    return this.gate.clearInput(this.session, subject, this.signal);
+  /** Runs `send` once the gate allows input to the app. Without `send`, it only waits for that. */
+  clearInput<Result = void>(
+    subject: Subject,
+    send = async (): Promise<Result> => undefined as Result,
+  ): Promise<Result> {
+    return this.gate.clearInput(this.session, subject, this.signal, send);
   }
 
   /** Finds the window that the arguments name, gets consent for it, and makes it the client's target. */

@@ -32,7 +32,8 @@ export async function stageFor(context: CallContext, scope: Target, watch: Watch
     keyboard: session.keyboard,
     foreground,
     primaryModifier: await desk.primaryModifier(signal),
-    clearInput: (window) => context.clearInput(window),
+    clearInput: (window, send) => context.clearInput(window, send),
+    isHeldUp: () => gate.prompts.anyOpen,
     mapPoint(place, { views }) {
       const windows = views.map(({ info }) => info);
       const shot = session.images.find(place.image, [...scope.ids, ...windows.map(({ id }) => id)]);

@@ -37,7 +37,9 @@ export interface Stage {
   foreground: boolean;
   primaryModifier: Modifier;
   /** The gate's say on input to this window, now. */
-  clearInput(window: WindowInfo): Promise<void>;
+  clearInput<Result = void>(window: WindowInfo, send?: () => Promise<Result>): Promise<Result>;
+  /** Whether input has to wait for the person to answer something. */
+  isHeldUp(): boolean;
   /** Where a point of a screenshot is in a window. */
   mapPoint(place: Place & Point, snapshot: Snapshot): { window: string; point: Point };
   handOff(request: string): Promise<void>;
@@ -62,6 +64,7 @@ export class Batch implements AsyncDisposable {
   private seat?: AsyncDisposable;
   private engaged?: number;
   private buttonsDown = 0;
+  private midKey = false;
   /** Whether the person's own pointer and keyboard are in use. */
   private borrowed = false;
   private readonly pid?: number;
@@ -146,7 +149,8 @@ export class Batch implements AsyncDisposable {
 
   nextStep(): void {
     this.sent = false;
-    this.cleared.clear();
+    // The release of a button belongs to the press that was cleared.
+    if (this.buttonsDown === 0) this.cleared.clear();
   }
 
   /** Asks the gate, once in each step. If that took a question, the window must still be as it was before it. */
@@ -166,17 +170,16 @@ export class Batch implements AsyncDisposable {
     }
   }
 
-  /** Passes the gate and takes the seat. Everything that changes an app comes after this. */
-  async engage(window: WindowInfo): Promise<void> {
+  /** Takes the seat, with any question answered first. */
+  private async engage(window: WindowInfo): Promise<void> {
     const { seat, signal } = this.stage;
-    // Once to get any question answered without holding the seat, and once more when the seat is ours.
-    if (this.engaged !== window.pid) {
+    // A key that is held would go on repeating while the person is asked.
+    if (this.engaged !== window.pid || (this.midKey && this.stage.isHeldUp())) {
       await this.leaveSeat();
       await this.stage.clearInput(window);
       this.seat = await seat.take({ window: window.id }, signal);
       this.engaged = window.pid;
     }
-    await this.stage.clearInput(window);
   }
 
   /** Runs an accessibility call that changes an element. False when the element has no such ability. */
@@ -184,10 +187,13 @@ export class Batch implements AsyncDisposable {
     element: Element,
     call: (at: { window: string; node: string }, signal: AbortSignal) => Promise<boolean>,
   ): Promise<boolean> {
-    await this.engage(this.window(element.window));
+    const window = this.window(element.window);
+    await this.engage(window);
     const sentBefore = this.sent;
-    this.sent = true;
-    const done = await call({ window: element.window, node: element.id }, this.stage.signal);
+    const done = await this.stage.clearInput(window, () => {
+      this.sent = true;
+      return call({ window: element.window, node: element.id }, this.stage.signal);
+    });
     this.sent = done || sentBefore;
     if (done) this.stage.keyboard.window = element.window;
     if (done && element.clipped) this.stage.point(element.window, centre(element.clipped), true);
@@ -201,14 +207,18 @@ export class Batch implements AsyncDisposable {
     const elements = this.snapshot.views.find(({ info }) => info.id === window.id)?.elements ?? [];
     await this.clear(window, ofEvents(events, elements, this.hands, this.stage.primaryModifier));
     // In pieces, each of which passes the gate: the person may be asked something, or change their mind, meanwhile.
-    for (const piece of inPieces(events)) {
+    const pieces = inPieces(events);
+    for (const piece of pieces) {
       await this.engage(window);
       if (foreground && !this.borrowed) await this.stage.seat.awaitGap(signal);
       this.borrowed = foreground;
       const sentBefore = this.sent;
-      this.sent ||= piece.length > 0;
       try {
-        await backend.input.send({ window: window.id, route, events: piece }, signal);
+        await this.stage.clearInput(window, () => {
+          this.sent ||= piece.length > 0;
+          return backend.input.send({ window: window.id, route, events: piece }, signal);
+        });
+        this.midKey = piece !== pieces.at(-1) && piece.some(({ kind }) => kind !== "text") && this.buttonsDown === 0;
       } catch (error) {
         if (hasCode(error, "needs_foreground")) this.sent = sentBefore;
         throw error;

@@ -78,11 +78,20 @@ export class Gate {
   }
 
   /** Asked before each piece of input, since the person may have changed their mind after the call began. */
-  async clearInput(asker: Asker, subject: Subject, signal: AbortSignal): Promise<void> {
-    await this.consent.require(asker, subject, signal);
-    await this.prompts.noneOpen(signal);
-    signal.throwIfAborted();
-    this.check(asker, "change");
+  async clearInput<Result>(
+    asker: Asker,
+    subject: Subject,
+    signal: AbortSignal,
+    send: () => Promise<Result>,
+  ): Promise<Result> {
+    for (;;) {
+      await this.consent.require(asker, subject, signal);
+      using _ = await this.prompts.flow(signal);
+      signal.throwIfAborted();
+      this.check(asker, "change");
+      // The question that was waited for may have been about this very app.
+      if (this.consent.judge(asker)(subject) === "allowed") return await send();
+    }
   }
 
   private check(asker: Asker, reach: Reach): void {

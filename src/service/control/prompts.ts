@@ -5,11 +5,18 @@ const ANSWER_WITHIN_MS = 120_000;
 
 export type Elicit = (prompt: Prompt, signal: AbortSignal) => Promise<Answer | null>;
 
+interface Entry {
+  prompt: Prompt;
+  shown?: boolean;
+  answer?: Answer;
+}
+
 /** The questions that are waiting for the person. */
 export class Prompts {
-  private readonly open = new Map<number, { prompt: Prompt; answer?: Answer }>();
+  private readonly open = new Map<number, Entry>();
   private readonly bell = new Bell();
   private lastId = 0;
+  private flows = 0;
 
   constructor(
     private readonly changed: () => void,
@@ -17,7 +24,7 @@ export class Prompts {
   ) {}
 
   get pending(): Prompt[] {
-    return [...this.open.values()].map(({ prompt }) => prompt);
+    return [...this.open.values()].flatMap(({ prompt, shown }) => (shown ? [prompt] : []));
   }
 
   /** Undefined when nobody answered in time. An abort withdraws the question. */
@@ -28,15 +35,18 @@ export class Prompts {
   ): Promise<Answer | undefined> {
     const { timeoutMs = this.answerWithinMs, via } = options;
     const ended = new AbortController();
-    const entry: { prompt: Prompt; answer?: Answer } = { prompt: { ...question, id: ++this.lastId } };
+    const entry: Entry = { prompt: { ...question, id: ++this.lastId } };
     this.open.set(entry.prompt.id, entry);
-    this.changed();
     const { id } = entry.prompt;
-    via?.(entry.prompt, ended.signal)
-      .then((answer) => answer && this.answer(id, answer))
-      .catch(() => {})
-      .finally(() => this.close(id));
     try {
+      // No more input starts from here on. What is under way ends before the person sees the question.
+      await this.bell.until(() => this.flows === 0, Number.POSITIVE_INFINITY, signal);
+      entry.shown = true;
+      this.changed();
+      via?.(entry.prompt, ended.signal)
+        .then((answer) => answer && this.answer(id, answer))
+        .catch(() => {})
+        .finally(() => this.close(id));
       await this.bell.until(() => !this.open.has(entry.prompt.id), timeoutMs, signal);
       return entry.answer;
     } finally {
@@ -58,8 +68,20 @@ export class Prompts {
     for (const id of this.open.keys()) this.close(id);
   }
 
-  async noneOpen(signal: AbortSignal): Promise<void> {
-    await this.bell.until(() => this.open.size === 0, Number.POSITIVE_INFINITY, signal);
+  get anyOpen(): boolean {
+    return this.open.size > 0;
+  }
+
+  /** Waits until no question is open, and keeps new ones from the person until the result is disposed of. */
+  async flow(signal: AbortSignal): Promise<Disposable> {
+    while (this.anyOpen) await this.bell.next(Number.POSITIVE_INFINITY, signal);
+    this.flows++;
+    return {
+      [Symbol.dispose]: (): void => {
+        this.flows--;
+        this.bell.ring();
+      },
+    };
   }
 
   private close(id: number): void {

@@ -90,7 +90,7 @@ export async function arrange(
   const current = (windows: WindowInfo[]): WindowInfo | undefined => windows.find((window) => window.id === id);
   const { found, windows } = await awaitWindows(
     context,
-    async () => void (await request()),
+    async () => void (await context.clearInput(scope.window, request)),
     (all) => {
       const window = current(all);
       return window && holds(window, all);
@@ -108,7 +108,7 @@ export async function arrange(
 }
 
 export async function switchWorkspace(context: CallContext, workspace: number): Promise<string> {
-  const { desk, gate, session, signal } = context;
+  const { desk, signal } = context;
   const api = desk.backend.windows;
   await existingWorkspace(context, workspace);
   // It belongs to no app, so it takes a client that the person has let use at least one.
@@ -119,7 +119,7 @@ export async function switchWorkspace(context: CallContext, workspace: number): 
       "Only a client that may use an open app can switch workspaces. Observe that app first.",
     );
   await desk.seat.awaitGap(signal);
-  await gate.clearInput(session, allowed, signal);
+  await context.clearInput(allowed);
   const isCurrent = async (): Promise<boolean> => (await api.workspaces({}, signal))[workspace - 1]?.current ?? false;
   const { found } = await awaitWindows(context, () => api.setWorkspace({ workspace }, signal), isCurrent, EFFECT_MS);
   if (found) return `switch_workspace: confirmed\nWorkspace ${workspace} is current.`;

@@ -222,6 +222,8 @@ export class X11Input implements Input {
 
   private release(): void {
     const { agent } = this;
+    // Off the app, a button that was left down goes up without running what is under it.
+    if (agent?.buttons.length) this.seat?.park();
     for (const key of agent?.keys.splice(0) ?? []) agent?.x.send("XTEST.FakeInput", [EVENT.KeyRelease, key]);
     for (const button of agent?.buttons.splice(0) ?? [])
       agent?.x.send("XTEST.FakeInput", [EVENT.ButtonRelease, button]);
