@@ -15,6 +15,7 @@ import { ServiceClient } from "../service/transport/client";
 import type { Access } from "../service/transport/protocol";
 import { elicitation } from "./elicitation";
 import { GUIDE_RESOURCE, readGuide } from "./guide";
+import { wholeLines } from "./whole-lines";
 
 /** The protocol's code, for which the SDK has no name. */
 const RESOURCE_NOT_FOUND = -32002;
@@ -57,8 +58,9 @@ export async function serveMcp(dist: string, access: Access): Promise<void> {
     process.stdout.on("error", resolve);
   });
   // Room above the limit, so that a message just past it is answered with too_large instead of a closed pipe.
+  const maxBufferSize = 2 * LIMITS.messageBytes;
   await server.connect(
-    new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: 2 * LIMITS.messageBytes }),
+    new StdioServerTransport(process.stdin.pipe(wholeLines(maxBufferSize)), process.stdout, { maxBufferSize }),
   );
   await ended;
 }
