@@ -1,6 +1,8 @@
-import { beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { centre, offsetBy } from "../../src/geometry";
 import type { Form } from "../support/form";
 import { Picture } from "../support/picture";
+import { hasEnded } from "../support/processes";
 import { succeeded } from "../support/results";
 import { until } from "../support/until";
 import { PATIENCE, SAVE, SharedForm } from "./shared-form";
@@ -13,6 +15,7 @@ describe.each([
   ["the editor, where our prompts are,", "workbench", true],
 ])("%s gets nothing", (_, app, isEditor) => {
   let guarded: Form;
+  let id: string;
   const connect = async () => shared.allowedByEditor(isEditor ? [await guarded.pid()] : []);
 
   // It covers the allowed form, stays on top, has the person's focus, and bears the form's own title.
@@ -21,7 +24,7 @@ describe.each([
     await desktop.x11.place(form.title, PLACE);
     guarded = await desktop.openForm({ app, colour: "#c02060" });
     await desktop.x11.place(guarded.title, PLACE);
-    const id = await desktop.x11.window(guarded.title);
+    id = await desktop.x11.window(guarded.title);
     await desktop.x11.run("wmctrl", "-i", "-r", id, "-b", "add,above");
     await desktop.x11.activate(guarded.title);
     await desktop.x11.run("xdotool", "set_window", "--name", form.title, "--class", "Form", "--classname", "form", id);
@@ -54,8 +57,14 @@ describe.each([
   test("by a point of the display, whose picture hides it", async () => {
     const { client } = await connect();
     const shot = await client.call("computer_screenshot", { display: 1 });
-    expect((await Picture.of(shot)).find(guarded.colour)).toBeUndefined();
-    await shared.act(client, { action: "click", image: shot.text.match(/\bi\d+/)?.[0], x: 300, y: 420 });
+    const picture = await Picture.of(shot);
+    expect(picture.find(guarded.colour)).toBeUndefined();
+    const { x, y } = offsetBy(centre((await guarded.state()).swatch), PLACE);
+    const scale = picture.width / Number((await shared.desktop.x11.run("xdotool", "getdisplaygeometry")).split(" ")[0]);
+    await succeeded(
+      shared.act(client, { action: "click", image: shot.text.match(/\bi\d+/)?.[0], x: x * scale, y: y * scale }),
+    );
+    await shared.form.saw({ event: "press", widget: "Swatch" });
     expect(await guarded.received()).toEqual([]);
   });
 
@@ -72,8 +81,19 @@ describe.each([
 
   test.each([false, true])("by the desktop's shortcuts (foreground: %s)", async (foreground) => {
     const { client } = await connect();
-    for (const key of ["alt+Tab x", "alt+shift+Tab x", "alt+Escape x"])
-      await client.call("computer_act", { app: "form", steps: [{ action: "key", key }], foreground });
+    // The manager may close this one.
+    const spare = await shared.desktop.openForm({ app: "spare" });
+    onTestFinished(() => shared.desktop.closeForm(spare));
+    await shared.desktop.x11.run("wmctrl", "-i", "-a", id);
+    for (const key of ["alt+Tab x", "alt+Escape x", "alt+space c", "alt+Tab alt+F4", "alt+F4"]) {
+      const { code, text } = await client.call("computer_act", {
+        app: "spare",
+        steps: [{ action: "key", key }],
+        foreground,
+      });
+      expect(code, text).not.toBe("bad_args");
+      expect(hasEnded(await guarded.pid()), key).toBe(false);
+    }
     expect(await guarded.received()).toEqual([]);
   });
 });
@@ -97,7 +117,7 @@ test("a script that is named like an allowed, installed app does not get its con
 test("long typing halts while a prompt is open, and ends whole after it", async () => {
   const { editor, client } = await shared.allowedByEditor();
   const keys = async () => (await shared.form.received()).filter(({ event }) => event === "key").length;
-  const steps = Array.from({ length: 3 }, () => ({ action: "key", key: "F6 F7 F8 F9 F11", repeat: 100 }));
+  const steps = Array.from({ length: 2 }, () => ({ action: "key", key: "F6 F7 F8 F9 F11", repeat: 100 }));
   const typing = shared.act(client, ...steps);
   await shared.form.saw({ event: "key" });
   const loosening = editor.client.request("setStanding", { app: { id: "other", name: "Other" }, standing: "allowed" });
@@ -107,7 +127,7 @@ test("long typing halts while a prompt is open, and ends whole after it", async 
   const atPrompt = await keys();
   for (let call = 0; call < 3; call++) await succeeded(client.call("computer_screenshot", { app: "form" }));
   expect(await keys()).toBe(atPrompt);
-  expect(atPrompt).toBeLessThan(1_500);
+  expect(atPrompt).toBeLessThan(1_000);
   await Promise.all([editor.answer("decline"), loosening, succeeded(typing)]);
-  await expect.poll(keys, PATIENCE).toBe(1_500);
+  await expect.poll(keys, PATIENCE).toBe(1_000);
 });

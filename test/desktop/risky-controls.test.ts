@@ -62,6 +62,15 @@ test.each(WAYS)("by %s, %s waits for a yes, which holds once", async (_, control
   expect(await clicks()).toEqual([control]);
 });
 
+test("a button that a call leaves down over a risky menu item does not run it by going up", async () => {
+  const client = shared.deskhand.library({ allow: ["till"] });
+  await succeeded(
+    shared.act(client, { action: "mouse_down", name: "File" }, { action: "hover", name: "Send invoice" }),
+  );
+  await expect.poll(() => shared.desktop.x11.heldInput(), PATIENCE).toEqual([]);
+  expect(await clicks()).toEqual([]);
+});
+
 test("a no is not asked about again", async () => {
   const { editor, client } = await shared.allowedByEditor();
   await Promise.all([shared.act(client, BUY), editor.answer("decline")]);

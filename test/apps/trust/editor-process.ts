@@ -1,12 +1,11 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { DIST } from "../../support/deskhand";
 import { StandInEditor } from "../../support/stand-in-editor";
 
 const CHANGE_EVERY_MS = 50;
 
 /** An editor that can be killed. It keeps the service writing the policy, so that a kill can land in a write. */
 async function main(): Promise<void> {
-  const editor = new StandInEditor(DIST, process.env, []);
+  const editor = new StandInEditor(process.argv[2] ?? "", process.env, []);
   await editor.attach();
   console.log("attached");
   for (let change = 0; ; change++) {

@@ -1,12 +1,14 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
 import { PATIENCE, SAVE } from "../../desktop/shared-form";
-import type { Deskhand } from "../../support/deskhand";
+import { type Deskhand, DIST } from "../../support/deskhand";
 import { TestDesktop } from "../../support/desktop";
 import { hasEnded } from "../../support/processes";
 import { succeeded } from "../../support/results";
@@ -33,8 +35,12 @@ const moment = fc.record({
   foreground: fc.noBias(fc.nat(3)).map((draw) => draw === 0),
 });
 
-async function startEditor({ env }: Deskhand): Promise<ChildProcess> {
-  const child = spawn(process.execPath, ["--import", "tsx", EDITOR], { env, stdio: ["ignore", "pipe", "inherit"] });
+async function startEditor({ env, home }: Deskhand): Promise<ChildProcess> {
+  // Bundled once, it starts many times faster than from its source.
+  const outfile = join(home, "editor.cjs");
+  if (!existsSync(outfile))
+    await build({ entryPoints: [EDITOR], outfile, bundle: true, platform: "node", logLevel: "error" });
+  const child = spawn(process.execPath, [outfile, DIST], { env, stdio: ["ignore", "pipe", "inherit"] });
   onTestFinished(() => void child.kill("SIGKILL"));
   await once(child.stdout, "data");
   return child;
