@@ -6,7 +6,8 @@ import { PATIENCE, SharedForm } from "../../desktop/shared-form";
 import { succeeded } from "../../support/results";
 import { traces } from "./leftovers";
 
-const WARM_UP = 30;
+/** The heaps take about this many to reach their working size. */
+const WARM_UP = 100;
 const RECONNECTIONS = 100;
 /** The heap is collected when it likes, so this is well above its swing. */
 const GROWTH_BYTES = 40e6;
@@ -15,6 +16,8 @@ const shared = new SharedForm();
 
 test(`${RECONNECTIONS} reconnections leave no process, device, socket or growth`, async () => {
   const { desktop, deskhand } = shared;
+  // A young generation that is free to grow would pass for a leak.
+  deskhand.env.NODE_OPTIONS = "--max-semi-space-size=1";
   const untouched = await traces(desktop);
   const { editor } = await shared.allowedByEditor();
   const reconnect = async (times: number): Promise<void> => {
