@@ -1,9 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { TestDesktop } from "../support/desktop";
 import { hasEnded } from "../support/processes";
 import { until } from "../support/until";
+import { keepScreenshot } from "./harness/audit";
 import { Editor } from "./harness/editor";
 import { command, invokeTool, panel, panelButton, region, SOON, statusBar } from "./harness/workbench";
 
@@ -23,6 +24,8 @@ let editor: Editor;
 
 const capture = (window: Editor) => invokeTool(window, "computer_screenshot", { app: "xterm" });
 const picture = (window: Editor) => panel(window).getByRole("img", { name: /window of xterm/i });
+
+beforeEach(({ onTestFailed }) => onTestFailed(() => keepScreenshot(editor)));
 
 beforeAll(async () => {
   desktop = await TestDesktop.start({ width: 1280, height: 800, accessibility: false });

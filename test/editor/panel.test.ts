@@ -7,7 +7,7 @@ import { ROOT } from "../../scripts/run";
 import { ServiceClient } from "../../src/service/transport/client";
 import { TestDesktop } from "../support/desktop";
 import type { Form } from "../support/form";
-import { audit, resizePanel, THEMES, useTheme } from "./harness/audit";
+import { audit, keepScreenshot, resizePanel, THEMES, useTheme } from "./harness/audit";
 import { Editor } from "./harness/editor";
 import { deskhandProcesses, execute } from "./harness/witnesses";
 import {
@@ -41,9 +41,13 @@ const mode = (name: string) => panel(editor).getByRole("radio", { name });
 const outsider = (name: string) => new ServiceClient({ name, dist: join(ROOT, "dist"), env: desktop.session.env });
 
 async function allowed(call: Promise<string>): Promise<string> {
-  await panelButton(editor, "Allow this time").click();
+  const button = panelButton(editor, "Allow this time");
+  expect(await Promise.race([call, button.waitFor()]), "an answer without a question").toBeUndefined();
+  await button.click();
   return call;
 }
+
+beforeEach(({ onTestFailed }) => onTestFailed(() => keepScreenshot(editor)));
 
 beforeAll(async () => {
   desktop = await TestDesktop.start();
@@ -303,6 +307,8 @@ describe("with a service", () => {
     await panelButton(editor, "Practice check").click();
     await system.getByText("The practice check").click({ timeout: 100_000 });
     expect(await system.innerText()).toMatch(/passed.*Deskhand works here/s);
+    // It has a driver of its own, which must leave this one and its apps as they were.
+    expect(await allowed(act({ action: "click", name: "Swatch" }))).toMatch(/^1 click/m);
   });
 
   test("it works by keyboard alone", async () => {
@@ -340,7 +346,7 @@ describe("with a service", () => {
   });
 
   test("it passes axe and fits, in each theme, narrow and wide", async () => {
-    await editor.page.setViewportSize({ width: 1400, height: 1500 });
+    await editor.page.setViewportSize({ width: 1400, height: 2000 });
     await allowed(act({ action: "type", name: "Name", text: "Ada", clear: true }, { action: "click", name: "Save" }));
     await panelButton(editor, "Check system").click();
     await mode("Allow all but excluded").click();
@@ -360,13 +366,13 @@ describe("with a service", () => {
 });
 
 test("the walkthrough opens with its pages, and every contributed command exists", async () => {
+  // A narrow editor leaves the pages out.
+  await command(editor, "workbench.action.closeSidebar");
+  await command(editor, "workbench.action.closeAuxiliaryBar");
   await fromPalette(editor, "Deskhand: Get Started");
   await editor.page.getByText("Check your desktop").waitFor();
-  await editor.page
-    .frameLocator('iframe.webview.ready:not([src*="deskhand.deskhand"])')
-    .frameLocator("#active-frame")
-    .getByRole("heading")
-    .waitFor();
+  const pages = () => Promise.all(editor.page.frames().map((frame) => frame.getByRole("heading").allTextContents()));
+  await expect.poll(async () => (await pages()).join(), SOON).toMatch(/See that it works here|Ask for something/);
   const registered = await editor.run((vscode) => vscode.commands.getCommands());
   expect(registered).toEqual(expect.arrayContaining(manifest.contributes.commands.map(({ command }) => command)));
 });

@@ -43,3 +43,8 @@ export async function audit(editor: Editor, name: string): Promise<string[]> {
   await editor.page.locator(".part.sidebar").screenshot({ path: join(ROOT, "out/panel", `${name}.png`) });
   return faults;
 }
+
+/** Leaves a picture of the whole window in `out/failures`. */
+export async function keepScreenshot({ page }: Editor): Promise<void> {
+  await page.screenshot({ path: join(ROOT, "out/failures", `${Date.now()}.png`) });
+}
