@@ -35,7 +35,7 @@ export const STATE = {
 } as const;
 export const ROLE = {
   ROOT_PANE: 46,
-  VIEWPORT: 68,
+
   ACCELERATOR_LABEL: 1,
   ALERT: 2,
   ANIMATION: 3,

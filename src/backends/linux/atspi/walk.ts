@@ -46,7 +46,7 @@ export interface Context {
   inCombo?: boolean;
   /** Whatever its own states say, since an ancestor is not on screen. */
   offscreen?: boolean;
-  /** GTK 3 misjudges whether a container is showing once the viewport around it has scrolled. */
+  /** GTK 3 misjudges whether a container in a scroll area is showing, once that has scrolled. */
   inViewport?: boolean;
 }
 
@@ -97,7 +97,7 @@ export class Walk {
     const inner = {
       inCombo: context.inCombo || role === "combobox",
       offscreen: !showing && this.client.isGtk4,
-      inViewport: context.inViewport || (showing && kind.role === ROLE.VIEWPORT && this.client.isGtk3),
+      inViewport: context.inViewport || (showing && role === "scrollarea" && this.client.isGtk3),
     };
     await this.fill(node, ref, kind, set, inner);
     return node;
@@ -113,11 +113,9 @@ export class Walk {
   private async fill(node: UiNode, ref: Ref, kind: Kind, set: number[], context: Context): Promise<void> {
     const { client } = this;
     const { role } = node;
-    const placed = kind.interfaces.includes("Component") && kind.role !== ROLE.FILLER;
+    const placed = kind.interfaces.includes("Component") && !(kind.role === ROLE.FILLER && client.isGtk3);
     const naming =
-      kind.role === ROLE.FILLER && client.toolkit === "gtk" && !client.isGtk4
-        ? undefined
-        : client.get<string>(ref, "Accessible", "Name");
+      kind.role === ROLE.FILLER && client.isGtk3 ? undefined : client.get<string>(ref, "Accessible", "Name");
     const bounding = placed ? this.placement.boundsOf(ref) : undefined;
     const own = Promise.all([naming, bounding, this.readValue(node, ref, kind)]).then(([name, bounds]) => {
       node.name = cleanName(client, name ?? "", role);

@@ -44,6 +44,7 @@ export class FocusGuard implements Disposable {
   private readonly earlier: Set<number>;
   private readonly redirected = new Set<number>();
   private readonly pointed = new Set<number>();
+  private bystanders: number[] = [];
   private readonly subscriptions: Disposable[];
   private readonly manager: number;
   private vanishedAt = Number.NEGATIVE_INFINITY;
@@ -60,12 +61,12 @@ export class FocusGuard implements Disposable {
     const { x, windows, events, person } = parts;
     this.subscriptions = [
       events.subscribe(() => this.schedule()),
-      person.listen((intent) => void this.yieldTo(intent)),
+      person.listen({ intent: (intent) => void this.yieldTo(intent), motion: () => this.releaseBystanders() }),
       x.listen((type, event) => {
         const window = event.readUInt32LE(8);
         if (type === EVENT.UnmapNotify && !x.sameClient(window, events.ownWindow)) this.vanishedAt = performance.now();
         if (type === EVENT.FocusOut) this.schedule();
-        if (type === EVENT.CreateNotify && !subject.window && this.state === "tight") this.pointApp([window]);
+        if (type === EVENT.CreateNotify && this.state === "tight") this.pointApp([window]);
         if (type === EVENT.MapNotify && event[12] === 1 && this.belongs(window))
           this.order.tuck(window, this.redirected);
       }),
@@ -82,6 +83,7 @@ export class FocusGuard implements Disposable {
     this.corrections = 0;
     if (this.yielding === 0) this.point(this.manager);
     this.pointApp(windows.stacking());
+    this.pointBystanders();
     x.sync();
   }
 
@@ -90,6 +92,7 @@ export class FocusGuard implements Disposable {
     this.correct();
     this.state = "loose";
     this.unpoint(this.manager);
+    this.releaseBystanders();
     if (app) this.leaveApp();
   }
 
@@ -137,6 +140,24 @@ export class FocusGuard implements Disposable {
     }
   }
 
+  /**
+   * When the app's last window closes, the manager has some other app take the focus. So those are pointed away from
+   * the person's keyboard too, until the person reaches for the pointer.
+   */
+  private pointBystanders(): void {
+    const { x, windows } = this.parts;
+    if (this.belongs(this.theirs.active) || this.yielding > 0) return;
+    const others = windows
+      .stacking()
+      .filter((window) => ![this.theirs.active, ...this.pointed].some((each) => x.sameClient(each, window)));
+    for (const window of others) this.point(window);
+    this.bystanders.push(...others);
+  }
+
+  private releaseBystanders(): void {
+    for (const window of this.bystanders.splice(0)) this.unpoint(window);
+  }
+
   private leaveApp(): void {
     for (const window of this.pointed) if (window !== this.manager) this.unpoint(window);
     this.parts.x.sync();
@@ -167,6 +188,7 @@ export class FocusGuard implements Disposable {
     this.yielding++;
     const wasPointed = this.pointed.has(this.manager);
     this.unpoint(this.manager);
+    this.releaseBystanders();
     await events.managerCaughtUp();
     this.yielding--;
     if (this.state === "ended") return;
@@ -182,6 +204,7 @@ export class FocusGuard implements Disposable {
     const { x } = this.parts;
     if (window !== NONE && this.managed(focusOf(x)) !== window)
       x.send("SetInputFocus", [REVERT_TO_PARENT, window, CURRENT_TIME]);
+    this.releaseBystanders();
     this.adopt();
     if (this.belongs(this.theirs.active)) this.leaveApp();
     else if (this.parts.windows.activeWindow() !== this.theirs.active) this.remindManager(x);

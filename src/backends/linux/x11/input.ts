@@ -235,9 +235,11 @@ export class X11Input implements Input {
     const { guard } = this;
     if (!guard) return;
     let turned = false;
-    using _ = person.listen(() => {
-      turned = true;
-      events.bell.ring();
+    using _ = person.listen({
+      intent() {
+        turned = true;
+        events.bell.ring();
+      },
     });
     const hasPopup = (): boolean => popupsOf(readStack(x), guard.subject.window?.pid ?? 0).length > 0;
     await events.bell.until(() => turned, TIGHT_MS, signal);

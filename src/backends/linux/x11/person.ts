@@ -20,13 +20,18 @@ export interface Intent {
   window?: number;
 }
 
+interface Listener {
+  intent?(intent: Intent): void;
+  motion?(): void;
+}
+
 /** Notices that the person uses their keyboard or pointer. It keeps the time of that, and never which key it was. */
 export class Person {
   /** While we send with the person's devices, their events are ours. */
   borrowed = false;
   private lastInputAt = 0;
   private latest?: Intent & { at: number };
-  private readonly listeners = new Set<(intent: Intent) => void>();
+  private readonly listeners = new Set<Listener>();
 
   constructor(
     private readonly x: XConnection,
@@ -44,12 +49,13 @@ export class Person {
       this.lastInputAt = performance.now();
       if (kind === XI_RAW.buttonPress && event.readUInt32LE(16) <= LAST_CLICK_BUTTON)
         this.intends({ window: this.underPointer() });
+      if (kind === XI_RAW.motion) for (const listener of this.listeners) listener.motion?.();
       if (kind === XI_RAW.keyPress && this.mask() & SWITCHING_MODIFIERS) this.intends({});
     });
   }
 
-  listen(onIntent: (intent: Intent) => void = () => {}): Disposable {
-    const listener = (intent: Intent): void => onIntent(intent);
+  listen(callbacks: Listener = {}): Disposable {
+    const listener = { ...callbacks };
     if (this.listeners.add(listener).size === 1) {
       // For all we know, the person was typing a moment ago.
       this.lastInputAt = performance.now();
@@ -85,7 +91,7 @@ export class Person {
 
   private intends(intent: Intent): void {
     this.latest = { ...intent, at: performance.now() };
-    for (const listener of [...this.listeners]) listener(intent);
+    for (const listener of [...this.listeners]) listener.intent?.(intent);
   }
 
   /** A click on a panel or a menu can lead to any window. */
