@@ -20,7 +20,7 @@ rpc.serve(async (method, params, signal) => {
 });
 
 /** Closing waits for as long as the clipboard needs an owner. A signal allows it only the time to undo its changes. */
-const SIGNAL_GRACE_MS = 2_000;
+const SIGNAL_GRACE_MS = 3_000;
 
 async function exit(): Promise<never> {
   try {

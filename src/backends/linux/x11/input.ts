@@ -16,13 +16,16 @@ import type { Loans } from "./loans";
 import { PointerSender } from "./pointer";
 import { CURRENT_TIME, EVENT, NONE } from "./requests";
 import { AgentSeat } from "./seat";
+import { SpareKeys } from "./spare-keys";
 import { ancestry, focusOf, isViewable, popupsOf, readStack } from "./stack";
 import type { XWindow } from "./windows";
 
 /** The guard outlasts a call, for a dialog that opens late: first tight, and then loose. */
 const TIGHT_MS = 1_500;
 const LOOSE_MS = 8_000;
-const FAREWELL_MS = 700;
+const FAREWELL_MS = 1_500;
+/** Seats that stay while a frozen app may still have events of theirs. The server has room for about 60. */
+const MOST_LEFTOVERS = 8;
 /** A drag that is cut off goes on asking about its pointer while it animates its end. */
 const DRAG_END_MS = 600;
 /** A run of keys waits for the app after this many events, so that few are under way when the person pauses. */
@@ -30,10 +33,11 @@ const EVENTS_PER_BREATH = 40;
 
 export class X11Input implements Input {
   private readonly mutex = new Mutex();
-  private readonly touched = new Set<number>();
+
   private seat?: AgentSeat;
   private agent?: Hands;
   private draggedAt = Number.NEGATIVE_INFINITY;
+  private spare?: SpareKeys;
   private guard?: FocusGuard;
   private foreground?: Foreground;
   private lingering?: AbortController;
@@ -49,7 +53,7 @@ export class X11Input implements Input {
     this.mutex.runExclusive(() => {
       const window = "window" in subject ? this.parts.windows.get(subject.window) : undefined;
       this.lingering?.abort();
-      if (window) this.touched.add(window.pid);
+
       if (window && this.guard?.subject.window?.pid === window.pid) return this.guard.tighten();
       this.standDown();
       this.seat ??= AgentSeat.create(this.parts.x, this.connect);
@@ -98,7 +102,7 @@ export class X11Input implements Input {
     this.standDown();
     if (performance.now() - this.draggedAt < DRAG_END_MS) await pause(DRAG_END_MS);
     // Otherwise the seat stays until the next driver finds it.
-    if (this.seat && (await this.appsCaughtUp(this.touched))) this.seat.remove();
+    if (this.seat && (await this.appsCaughtUp())) this.seat.remove();
   }
 
   /** Undoes what drivers that were killed have left behind. */
@@ -114,9 +118,9 @@ export class X11Input implements Input {
       new FocusGuard(this.parts, seat, { includes: () => false })[Symbol.dispose]();
     }
     if (dragging) await pause(DRAG_END_MS);
-    if (seats.length > 0) await this.appsCaughtUp();
+    const safe = seats.length === 0 || (await this.appsCaughtUp());
     this.loans.collect();
-    for (const seat of seats) seat.remove();
+    for (const seat of safe ? seats : seats.slice(0, -MOST_LEFTOVERS)) seat.remove();
   }
 
   private async sendInBackground(window: XWindow, events: InputEvent[], signal?: AbortSignal): Promise<void> {
@@ -192,9 +196,14 @@ export class X11Input implements Input {
     };
     let keys: KeySender | undefined;
     const keyboard = (): KeySender => {
+      this.spare ??= new SpareKeys(hands.keymap(), [...new Set([x, hands.x])], this.loans);
+      const reloaded = async (): Promise<void> => {
+        await caughtUp();
+        await desktop.managerCaughtUp(signal);
+      };
       keys ??= new KeySender(hands, {
-        person: x,
-        loans: this.loans,
+        spare: this.spare,
+        reloaded,
         caughtUp,
         receiver,
         sendAsClient: hands === this.agent && toolkitOf(window.pid) === "qt",
@@ -226,7 +235,9 @@ export class X11Input implements Input {
     for (const button of agent?.buttons.splice(0) ?? [])
       agent?.x.send("XTEST.FakeInput", [EVENT.ButtonRelease, button]);
     agent?.x.sync();
-    this.loans.giveBack("keys", "buttons", "keycodes");
+    this.loans.giveBack("keys", "buttons");
+    this.spare?.giveBack();
+    this.spare = undefined;
   }
 
   /** A menu or tooltip that the agent opened stays for its next call, until it closes or the person turns elsewhere. */

@@ -1,10 +1,10 @@
 import { DeskhandError } from "../../../errors";
 import type { Key } from "../../backend";
-import type { XConnection } from "./connection";
+
 import { ALLOW, GRAB, type Hands } from "./hands";
-import { type Keymap, keysymOf, type Stroke } from "./keymap";
-import type { Loans } from "./loans";
-import { CURRENT_TIME, EVENT, NONE, pack, words } from "./requests";
+import { keysymOf, type Stroke } from "./keymap";
+import { CURRENT_TIME, EVENT, NONE, pack } from "./requests";
+import type { SpareKeys } from "./spare-keys";
 
 /** So few keys wait in the app's queue at a time that Pause takes effect at once. */
 const CHUNK = 40;
@@ -12,9 +12,9 @@ const SHIFT_MASK = 1;
 const MODIFIERS = ["ctrl", "shift", "alt", "meta"];
 
 export interface KeyboardParts {
-  /** A connection whose requests mean the person's keyboard. */
-  person: XConnection;
-  loans: Loans;
+  spare: SpareKeys;
+  /** Returns once the app and the window manager have taken in a change of the keymap. */
+  reloaded(): Promise<void>;
   /** Returns once the app has read every key so far. */
   caughtUp(): Promise<void>;
   /** The window that has these hands' keys. It throws if that is not the app's. */
@@ -28,16 +28,10 @@ export interface KeyboardParts {
 
 /** Keys and text for one window, in any layout. */
 export class KeySender {
-  private readonly keymap: Keymap;
-  /** Characters outside the layout, and the spare keycodes that give them for now. */
-  private readonly lent = new Map<number, number>();
-
   constructor(
     private readonly hands: Hands,
     private readonly parts: KeyboardParts,
-  ) {
-    this.keymap = hands.keymap();
-  }
+  ) {}
 
   async key(key: Key, down: boolean): Promise<void> {
     const keysym = keysymOf(key);
@@ -74,23 +68,16 @@ export class KeySender {
     const keysyms = [...text].map(keysymOf);
     for (let start = 0; start < keysyms.length; ) {
       const chunk = this.nextChunk(keysyms, start);
-      if (chunk.some((keysym) => !this.strokeOf(keysym)))
-        await this.lend(chunk.filter((keysym) => !this.keymap.strokes.has(keysym)));
+      if (chunk.some((keysym) => !this.strokeOf(keysym))) await this.lend(chunk);
       this.type(chunk);
       start += chunk.length;
       await this.parts.caughtUp();
     }
   }
 
-  /** Apps look a keycode up when they get round to its event, so a loan lasts until they have. */
+  /** Apps look a keycode up when they get round to its event, so they must have before a loan can end. */
   async finish(): Promise<void> {
-    if (this.lent.size === 0) return;
-    try {
-      await this.parts.caughtUp();
-    } finally {
-      for (const keycode of this.lent.values()) this.hands.x.send("ChangeKeyboardMapping", [1, keycode, 1], words(0));
-      this.parts.loans.giveBack("keycodes");
-    }
+    if (this.parts.spare.anyLent) await this.parts.caughtUp();
   }
 
   private type(keysyms: number[]): void {
@@ -114,45 +101,25 @@ export class KeySender {
     const foreign = new Set<number>();
     const chunk: number[] = [];
     for (const keysym of keysyms.slice(start, start + CHUNK)) {
-      if (!this.keymap.strokes.has(keysym)) foreign.add(keysym);
-      if (foreign.size > this.keymap.spare.length && chunk.length > 0) break;
+      if (!this.parts.spare.keymap.strokes.has(keysym)) foreign.add(keysym);
+      if (foreign.size > this.parts.spare.keymap.spare.length && chunk.length > 0) break;
       chunk.push(keysym);
     }
     return chunk;
   }
 
   private async lend(keysyms: number[]): Promise<void> {
-    const { person, loans, caughtUp } = this.parts;
-    const wanted = [...new Set(keysyms)];
-    if (wanted.length > this.keymap.spare.length) {
-      throw new DeskhandError(
-        "unsupported",
-        "The keyboard layout has no spare key for a character outside it. Use paste.",
-      );
-    }
-    if (this.lent.size > 0) await caughtUp();
-    const keycodes = this.keymap.spare.slice(0, wanted.length);
-    loans.current.keycodes = [...new Set([...loans.current.keycodes, ...keycodes])];
-    loans.record();
-    for (const [keysym, keycode] of this.lent) if (keycodes.includes(keycode)) this.lent.delete(keysym);
-    wanted.forEach((keysym, index) => {
-      const keycode = keycodes[index] ?? 0;
-      this.lent.set(keysym, keycode);
-      // Twice, or the server would make a lower and an upper case of it.
-      for (const x of new Set([this.hands.x, person]))
-        x.send("ChangeKeyboardMapping", [1, keycode, 2], words(keysym, keysym));
-    });
-    this.hands.x.sync();
-    await caughtUp();
+    await this.finish();
+    this.parts.spare.lend(keysyms);
+    await this.parts.reloaded();
   }
 
   private strokeOf(keysym: number): Stroke | undefined {
-    const keycode = this.lent.get(keysym);
-    return keycode === undefined ? this.keymap.strokes.get(keysym) : { keycode, shift: false };
+    return this.parts.spare.strokeOf(keysym);
   }
 
   private keycodeOf(key: Key): number {
-    return this.keymap.strokes.get(keysymOf(key))?.keycode ?? 0;
+    return this.parts.spare.keymap.strokes.get(keysymOf(key))?.keycode ?? 0;
   }
 
   /** As with buttons, a replayed key skips the desktop's own shortcuts, which could reach any other app. */
