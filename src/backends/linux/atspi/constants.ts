@@ -35,8 +35,8 @@ export const STATE = {
 } as const;
 export const ROLE = {
   ROOT_PANE: 46,
-  VIEWPORT: 68,
   FORM: 87,
+
   ACCELERATOR_LABEL: 1,
   ALERT: 2,
   ANIMATION: 3,
