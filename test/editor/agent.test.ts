@@ -18,6 +18,8 @@ import {
 } from "./harness/workbench";
 
 const TEXT = "  Grüße, 世界 🐳 <a&b> ";
+/** Copilot loads most of itself during its first chat. */
+const FIRST_CHAT = { timeout: 100_000 };
 
 let desktop: PrivateDesktop;
 let editor: Editor;
@@ -65,7 +67,7 @@ describe.each([
       ours = (await askAgent(editor, [])).tools.filter((name) => name.includes("computer_"));
       expect(ours.length).toBeLessThanOrEqual(CATALOG.length);
       return ours.includes(`${prefix}computer_act`);
-    }, SOON);
+    }, FIRST_CHAT);
     expect(ours.sort()).toEqual(CATALOG.map(({ name }) => prefix + name).sort());
   });
 

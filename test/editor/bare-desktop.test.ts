@@ -6,7 +6,7 @@ import { hasEnded } from "../support/processes";
 import { until } from "../support/until";
 import { keepScreenshot } from "./harness/audit";
 import { Editor } from "./harness/editor";
-import { command, invokeTool, panel, panelButton, region, SOON, statusBar } from "./harness/workbench";
+import { command, invokeTool, panel, panelButton, region, SOON, startAfresh, statusBar } from "./harness/workbench";
 
 const TITLE = '<img src=x onerror="document.title=1"> [Run](command:deskhand.stop) $(bug)';
 /** Prints 60 lines a second, and adds a byte to a file for each. */
@@ -84,6 +84,8 @@ describe("with a terminal that never stands still", () => {
     await desktop.open(["xterm", "-T", TITLE, "-e", "/usr/bin/python3", "-c", TICKER, ticksFile()], TITLE);
   });
 
+  afterAll(() => desktop.x11.close(TITLE));
+
   test("the question warns of what a terminal grants, and the window's title stays text", async () => {
     const call = capture(editor);
     await region(editor, "Permission request").getByText("can run any command as you").waitFor();
@@ -122,23 +124,32 @@ describe("with a terminal that never stands still", () => {
     await command(editor, "workbench.action.closeSidebar");
     await expect.poll(serviceOutput, SOON).toBe(0);
   });
+});
 
-  test("a second window shares the state, and goes on working when the first closes", async () => {
-    const second = await editor.openWindow();
+describe("with a second editor window", () => {
+  let second: Editor;
+
+  beforeAll(async () => {
+    await desktop.open(["xterm", "-T", "Still", "-e", "cat"], "Still");
+    await startAfresh(editor);
+    second = await editor.openWindow();
     await command(second, "deskhand.showPanel");
+  });
+
+  test("both show one state, and either answers a question", async () => {
     await region(second, "Connected clients").getByText("× 2").waitFor();
-    await region(second, "Steps").getByText("screenshot").waitFor();
     await panelButton(second, "Pause").click();
-    await statusBar(editor).getByText("paused").waitFor();
-    await command(editor, "deskhand.showPanel");
+    for (const window of [editor, second]) await statusBar(window).getByText("paused").waitFor();
     await panelButton(editor, "Resume").click();
     await statusBar(second).getByText("idle").waitFor();
 
-    // One window's question can be answered in the other.
     const call = capture(second);
     await panelButton(editor, "Allow this time").click();
     expect(await call).not.toMatch(/^\w+: /);
+    await region(editor, "Steps").getByText("screenshot").first().waitFor();
+  });
 
+  test("the second goes on working when the first closes", async () => {
     const host = await editor.run(() => process.pid);
     await editor.closeWindow();
     await until("the first window's extension host to end", () => hasEnded(host));

@@ -296,21 +296,6 @@ describe("with a service", () => {
     await expect.poll(() => depth(".ring"), SOON).toBeCloseTo((swatch.y + swatch.height / 2) / height, 1);
   });
 
-  test("the system check finds nothing missing, and the practice check passes", async () => {
-    const system = region(editor, "System");
-    await panelButton(editor, "Check system").click();
-    await system
-      .getByRole("listitem")
-      .filter({ hasText: /accessibility\s*works/ })
-      .waitFor();
-    expect(await system.innerText()).not.toContain("missing");
-    await panelButton(editor, "Practice check").click();
-    await system.getByText("The practice check").click({ timeout: 100_000 });
-    expect(await system.innerText()).toMatch(/passed.*Deskhand works here/s);
-    // It has a driver of its own, which must leave this one and its apps as they were.
-    expect(await allowed(act({ action: "click", name: "Swatch" }))).toMatch(/^1 click/m);
-  });
-
   test("it works by keyboard alone", async () => {
     const { keyboard } = editor.page;
     async function tabTo(control: Locator, key: "Tab" | "Shift+Tab"): Promise<void> {
@@ -346,7 +331,8 @@ describe("with a service", () => {
   });
 
   test("it passes axe and fits, in each theme, narrow and wide", async () => {
-    await editor.page.setViewportSize({ width: 1400, height: 2000 });
+    const viewport = editor.page.viewportSize()!;
+    await editor.page.setViewportSize({ ...viewport, height: 2000 });
     await allowed(act({ action: "type", name: "Name", text: "Ada", clear: true }, { action: "click", name: "Save" }));
     await panelButton(editor, "Check system").click();
     await mode("Allow all but excluded").click();
@@ -361,7 +347,23 @@ describe("with a service", () => {
       }
     }
     await panelButton(editor, "Cancel").click();
+    await editor.page.setViewportSize(viewport);
     expect(faults).toEqual({});
+  });
+
+  test("the system check finds nothing missing, and the practice check passes", async () => {
+    const system = region(editor, "System");
+    await panelButton(editor, "Check system").click();
+    await system
+      .getByRole("listitem")
+      .filter({ hasText: /accessibility\s*works/ })
+      .waitFor();
+    expect(await system.innerText()).not.toContain("missing");
+    await panelButton(editor, "Practice check").click();
+    await system.getByText("The practice check").click({ timeout: 100_000 });
+    expect(await system.innerText()).toMatch(/passed.*Deskhand works here/s);
+    // It has a driver of its own, which must leave this one and its apps as they were.
+    expect(await allowed(act({ action: "click", name: "Swatch" }))).toMatch(/^1 click/m);
   });
 });
 
