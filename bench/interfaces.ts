@@ -37,7 +37,7 @@ const library: Interface = {
   name: "Library",
   async connect(desktop) {
     const deskhand = desktop.deskhand();
-    return timed(deskhand, deskhand.library({ allow: ["*"] }));
+    return timed(deskhand, deskhand.library({ allow: ["*", "clipboard"] }));
   },
 };
 
@@ -45,7 +45,7 @@ const mcp: Interface = {
   name: "MCP",
   async connect(desktop) {
     const deskhand = desktop.deskhand();
-    return timed(deskhand, await deskhand.mcp("--allow", "*"));
+    return timed(deskhand, await deskhand.mcp("--allow", "*,clipboard"));
   },
 };
 
@@ -54,7 +54,9 @@ const cli: Interface = {
   async connect(desktop) {
     const deskhand = desktop.deskhand();
     const call: Caller["call"] = async (tool, args) =>
-      JSON.parse((await deskhand.cli(["call", tool, "-", "--json", "--allow", "*"], JSON.stringify(args))).stdout);
+      JSON.parse(
+        (await deskhand.cli(["call", tool, "-", "--json", "--allow", "*,clipboard"], JSON.stringify(args))).stdout,
+      );
     return timed(deskhand, { call });
   },
 };

@@ -102,10 +102,9 @@ export class Rpc {
     });
   }
 
-  notify(method: string, params: object): void {
-    if (!this.output.writable) return;
-    // A failed write closes the connection, and `closed` reports that.
-    (async () => this.connection.sendNotification(method, params))().catch(() => {});
+  /** Resolves once it is written, and never fails: a failed write closes the connection, and `closed` reports that. */
+  async notify(method: string, params: object): Promise<void> {
+    if (this.output.writable) await (async () => this.connection.sendNotification(method, params))().catch(() => {});
   }
 
   listen<Params>(method: string, handler: (params: Params) => void): void {

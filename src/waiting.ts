@@ -1,3 +1,5 @@
+import type { Mutex } from "async-mutex";
+
 /** Lets code wait for the next time something happens. */
 export class Bell {
   private readonly waiters = new Set<() => void>();
@@ -45,4 +47,15 @@ export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal
     signal.addEventListener("abort", abort);
     work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
   });
+}
+
+/** Waits for a lock, but no longer than until `signal` aborts. */
+export async function acquire(mutex: Mutex, signal: AbortSignal): Promise<Disposable> {
+  const pending = mutex.acquire();
+  try {
+    return { [Symbol.dispose]: await unlessAborted(pending, signal) };
+  } catch (error) {
+    void pending.then((release) => release());
+    throw error;
+  }
 }

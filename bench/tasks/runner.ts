@@ -35,7 +35,7 @@ export class Runner implements AsyncDisposable {
     const [task, group] = [TASKS[name], SOLUTIONS.find(({ byTask }) => name in byTask)];
     const solution = group?.byTask[name];
     if (!task || !group || !solution) throw new Error(`${name} needs both a goal and a solution.`);
-    await using client = await this.deskhand.mcp("--allow", "*", "--waive", "*");
+    await using client = await this.deskhand.mcp("--allow", "*,clipboard", "--waive", "*");
     let exchanges: Exchange[] = [];
     const solve = (goal: string): Promise<unknown> => {
       const agent = new Agent(goal, group.commonNames, client, onExchange);

@@ -35,7 +35,9 @@ function parsed(format: Format, text: string): unknown {
 /** What follows `mcp` on the entry's command line. */
 function flagsOf({ command, args }: Table): unknown[] | undefined {
   const words = [command, args ?? []].flat();
-  return words.includes("mcp") ? words.slice(words.indexOf("mcp") + 1) : undefined;
+  const at = words.indexOf("mcp");
+  // A program and perhaps its script. Anything longer, such as ssh or env, is the person's own way to run it.
+  return at === 1 || at === 2 ? words.slice(at + 1) : undefined;
 }
 
 /** The command is Deskhand's to set. Its flags, and every other value that is already there, are the person's. */

@@ -1,7 +1,7 @@
 import { Mutex } from "async-mutex";
 import type { Backend, Point, WindowInfo } from "../backends/backend";
-import { Bell } from "../waiting";
-import { acquire, Seat } from "./actions/seat";
+import { acquire, Bell } from "../waiting";
+import { Seat } from "./actions/seat";
 import { Watcher } from "./actions/watcher";
 import { Computer } from "./computer";
 import type { Numbering } from "./numbering";

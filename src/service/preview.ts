@@ -6,11 +6,12 @@ import type { Preview } from "./transport/protocol";
 
 /** Frames come at most this often, however busy the window is. */
 const FRAME_MS = 50;
+const TRIES = 3;
 
 /** Sends a picture of the latest target whenever it changes, until `signal` aborts. */
 export async function streamPreview(
   service: Service,
-  send: (preview: Preview) => void,
+  send: (preview: Preview) => Promise<void>,
   signal: AbortSignal,
 ): Promise<void> {
   const { desk } = service;
@@ -19,8 +20,17 @@ export async function streamPreview(
     const retargeted = new AbortController();
     const next = desk.targeted.next(Number.POSITIVE_INFINITY, signal).catch(() => {});
     void next.then(() => retargeted.abort());
-    if (target) await follow(service, target.id, send, retargeted.signal).catch(() => {});
-    if (!retargeted.signal.aborted) send({});
+    // The driver may be in the middle of a restart.
+    for (let tries = 0; target && tries < TRIES && !retargeted.signal.aborted; tries++) {
+      if (
+        await follow(service, target.id, send, retargeted.signal).then(
+          () => true,
+          () => false,
+        )
+      )
+        break;
+    }
+    if (!retargeted.signal.aborted) await send({});
     await next;
   }
 }
@@ -29,7 +39,7 @@ export async function streamPreview(
 async function follow(
   service: Service,
   id: string,
-  send: (preview: Preview) => void,
+  send: (preview: Preview) => Promise<void>,
   signal: AbortSignal,
 ): Promise<void> {
   const { desk, gate } = service;
@@ -67,7 +77,7 @@ async function follow(
           : undefined;
       const content = `${front.title} ${JSON.stringify(cursor)} ${image?.data}`;
       if (content !== last)
-        send({
+        await send({
           app: { id: front.app.id, name: front.app.name },
           title: front.title,
           cursor,

@@ -46,6 +46,7 @@ export async function stageFor(context: CallContext, scope: Target, watch: Watch
       await clearPaste(context, consequence.selection);
       return false;
     },
+    keepYes: (window, control) => gate.consent.keepYes(session, window, control),
     point: (window, point, acts) => desk.point(window, point, acts),
     record(action, result) {
       if (result instanceof DeskhandError) return context.record({ action, outcome: result.code });

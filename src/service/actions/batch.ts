@@ -3,8 +3,8 @@ import { DeskhandError, hasCode } from "../../errors";
 import { centre } from "../../geometry";
 import type { Element } from "../observation/element";
 import type { Refs } from "../observation/refs";
-import type { Scope, Snapshot, SnapshotReader } from "../observation/snapshot";
-import { type Consequence, type HandState, ofEvents } from "./consequences";
+import { elementsOf, type Scope, type Snapshot, type SnapshotReader } from "../observation/snapshot";
+import { type Consequence, formSubmittedBy, type HandState, ofEvents, ofForm } from "./consequences";
 import { inPieces } from "./pieces";
 import { controlsMoved } from "./reaction";
 import type { Seat } from "./seat";
@@ -45,6 +45,8 @@ export interface Stage {
   handOff(request: string): Promise<void>;
   /** The gate's say on what consent to the app does not cover. True if the person had to be asked. */
   clearConsequence(window: WindowInfo, consequence: Consequence): Promise<boolean>;
+  /** Lets the person's yes to a control serve the next try. */
+  keepYes(window: WindowInfo, control: string): void;
   /** Shows the person where the agent is. */
   point(window: string, point: Point, acts: boolean): void;
   record(action: string, result: Receipt | DeskhandError): void;
@@ -64,7 +66,7 @@ export class Batch implements AsyncDisposable {
   private seat?: AsyncDisposable;
   private engaged?: number;
   private buttonsDown = 0;
-  private midKey = false;
+
   /** Whether the person's own pointer and keyboard are in use. */
   private borrowed = false;
   private readonly pid?: number;
@@ -149,6 +151,10 @@ export class Batch implements AsyncDisposable {
 
   nextStep(): void {
     this.sent = false;
+    this.askAfresh();
+  }
+
+  askAfresh(): void {
     // The release of a button belongs to the press that was cleared.
     if (this.buttonsDown === 0) this.cleared.clear();
   }
@@ -161,22 +167,29 @@ export class Batch implements AsyncDisposable {
       const before = this.snapshot;
       const asked = await this.stalling(this.stage.clearConsequence(window, consequence));
       this.cleared.add(key);
-      if (asked && controlsMoved(before, await this.refresh())) {
-        throw new DeskhandError(
-          "stale_ref",
-          "The window changed while the person was being asked, so the control was left alone. Observe it, and try again.",
-        );
-      }
+      if (!asked || !controlsMoved(before, await this.refresh())) continue;
+      const inMenu = elementsOf(before).some(
+        ({ role, name }) => role === "menuitem" && consequence.kind === "risk" && name === consequence.name,
+      );
+      if (inMenu && consequence.kind === "risk") this.stage.keepYes(window, consequence.name);
+      throw changedMeanwhile();
     }
   }
 
   /** Takes the seat, with any question answered first. */
   private async engage(window: WindowInfo): Promise<void> {
     const { seat, signal } = this.stage;
-    // A key that is held would go on repeating while the person is asked.
-    if (this.engaged !== window.pid || (this.midKey && this.stage.isHeldUp())) {
+    // While the person is asked something they get everything back, and may change what the input was aimed at.
+    const heldUp = this.stage.isHeldUp();
+    if (this.engaged !== window.pid || heldUp) {
       await this.leaveSeat();
+      if (heldUp && this.buttonsDown > 0)
+        throw new DeskhandError(
+          "user_busy",
+          "The person is being asked something, so the button was let go. Observe the app, and try again.",
+        );
       await this.stage.clearInput(window);
+      if (heldUp && controlsMoved(this.snapshot, await this.refresh())) throw changedMeanwhile();
       this.seat = await seat.take({ window: window.id }, signal);
       this.engaged = window.pid;
     }
@@ -206,9 +219,11 @@ export class Batch implements AsyncDisposable {
     const route = foreground ? "foreground" : "background";
     const elements = this.snapshot.views.find(({ info }) => info.id === window.id)?.elements ?? [];
     await this.clear(window, ofEvents(events, elements, this.hands, this.stage.primaryModifier));
+    // The button that submits a web form may be far off screen.
+    const form = formSubmittedBy(events, elements);
+    if (form) await this.clear(window, ofForm(await this.stage.reader.subtree(form, signal)));
     // In pieces, each of which passes the gate: the person may be asked something, or change their mind, meanwhile.
-    const pieces = inPieces(events);
-    for (const piece of pieces) {
+    for (const piece of inPieces(events)) {
       await this.engage(window);
       if (foreground && !this.borrowed) await this.stage.seat.awaitGap(signal);
       this.borrowed = foreground;
@@ -218,7 +233,6 @@ export class Batch implements AsyncDisposable {
           this.sent ||= piece.length > 0;
           return backend.input.send({ window: window.id, route, events: piece }, signal);
         });
-        this.midKey = piece !== pieces.at(-1) && piece.some(({ kind }) => kind !== "text") && this.buttonsDown === 0;
       } catch (error) {
         if (hasCode(error, "needs_foreground")) this.sent = sentBefore;
         throw error;
@@ -237,4 +251,11 @@ export class Batch implements AsyncDisposable {
     const window = this.snapshot.views.at(-1)?.info.id;
     if (window) await this.stalling(this.stage.backend.activity.flush({ window }, this.stage.signal));
   }
+}
+
+function changedMeanwhile(): DeskhandError {
+  return new DeskhandError(
+    "stale_ref",
+    "The window changed while the person was being asked, so the control was left alone. Observe it, and try again.",
+  );
 }

@@ -19,23 +19,28 @@ const RISKY_WORDS = [
 const RISKY_SIGNS =
   "支付|付款|购买|購買|发送|發送|转账|轉帳|删除|刪除|支払|購入|送信|送金|削除|결제|구매|전송|보내기|송금|삭제";
 const RISKY = new RegExp(`(?<![\\p{L}\\p{N}])(${RISKY_WORDS})(?![\\p{L}\\p{N}])|${RISKY_SIGNS}`, "iu");
+const HARMLESS = /^(send (to )?back(ward)?|remove (direct )?formatting)$/i;
 const PASTING = /^(paste|einfügen|coller|pegar|colar|incolla|вставить|粘贴|貼り付け|붙여넣기)/iu;
 
 /** Web pages also make buttons of plain text and images. A longer text than this is a sentence. */
 const COMMANDS: Role[] = ["button", "link", "menuitem", "togglebutton"];
 const IMITATIONS: Role[] = ["text", "image"];
 const IMITATION_LENGTH = 24;
+/** A link with more words than this is a headline. */
+const COMMAND_WORDS = 5;
 
 /** What a command with this name does. */
 export function ofName(name: string): Consequence[] {
   if (PASTING.test(name)) return [{ kind: "paste", selection: false }];
-  return RISKY.test(name) ? [{ kind: "risk", name }] : [];
+  return RISKY.test(name) && !HARMLESS.test(name) ? [{ kind: "risk", name }] : [];
 }
 
 /** What activating an element does, or the command that it is a part of. */
 export function ofElement(element: Element | undefined): Consequence[] {
   const command = closest(element, ({ role }) => COMMANDS.includes(role));
-  if (command) return command.states.includes("disabled") ? [] : ofName(command.name || (command.hint ?? ""));
+  const headline = command?.role === "link" && command.name.split(" ").length > COMMAND_WORDS;
+  if (command)
+    return command.states.includes("disabled") || headline ? [] : ofName(command.name || (command.hint ?? ""));
   const imitates = element && IMITATIONS.includes(element.role) && element.name.length <= IMITATION_LENGTH;
   return imitates && closest(element, ({ role }) => role === "document") ? ofName(element.name) : [];
 }
@@ -80,6 +85,10 @@ function ofKey(key: Key, held: Set<Key>, elements: Element[], primary: Modifier)
   if (key === "insert" && held.has("shift")) return [false, true].map((selection) => ({ kind: "paste", selection }));
   const openItems = elements.filter(({ role, path }) => role === "menuitem" && path?.length !== 0);
   const inMenu = openItems.length > 0 || elements.some(({ role }) => role === "popup");
+  const opensMenu =
+    !inMenu &&
+    elements.some(({ path, name }) => path?.length === 0 && name.toLowerCase().startsWith(key.toLowerCase()));
+  if (held.has("alt") && opensMenu) return [];
   // Which control a mnemonic belongs to is not told, so any that has the letter counts.
   if ([...key].length === 1 && (held.has("alt") || inMenu)) {
     return elements
@@ -100,13 +109,26 @@ function ofKey(key: Key, held: Set<Key>, elements: Element[], primary: Modifier)
   return key === "enter" && !newLine ? defaultButtons(elements, focused).flatMap(ofElement) : [];
 }
 
-/** The button that Enter presses: the one that says so, or else the first of the web form around the focus. */
+/** The button that Enter presses: the one that says so, or else any of the web form around the focus. */
 function defaultButtons(elements: Element[], focused: Element | undefined): Element[] {
   const buttons = elements.filter(({ role }) => role === "button");
   const form = closest(focused, ({ states }) => states.includes("form"));
   const own = form ? buttons.filter((button) => closest(button, (each) => each === form)) : buttons;
   const marked = own.filter(({ states }) => states.includes("default"));
   return marked.length > 0 || !form ? marked : own;
+}
+
+/** The web form that the events submit with Enter from one of its fields. */
+export function formSubmittedBy(events: InputEvent[], elements: Element[]): Element | undefined {
+  const focused = elements.findLast(({ states }) => states.includes("focused"));
+  const enter = events.some((event) => event.kind === "key" && event.key === "enter" && event.down);
+  const inField = focused && !COMMANDS.includes(focused.role) && !focused.states.includes("multiline");
+  return enter && inField ? closest(focused, ({ states }) => states.includes("form")) : undefined;
+}
+
+/** What submitting a form does. `elements` are the form and all that is in it. */
+export function ofForm(elements: Element[]): Consequence[] {
+  return defaultButtons(elements, elements[0]).flatMap(ofElement);
 }
 
 /** Tabs in a text move the focus to where nothing is known of it. */

@@ -1,20 +1,9 @@
 import { Mutex } from "async-mutex";
 import type { Backend } from "../../backends/backend";
 import { DeskhandError } from "../../errors";
-import { Bell, unlessAborted } from "../../waiting";
+import { acquire, Bell } from "../../waiting";
 
 const GAP = { gapMs: 700, timeoutMs: 5_000 };
-
-/** Waits for a lock, but no longer than until `signal` aborts. */
-export async function acquire(mutex: Mutex, signal: AbortSignal): Promise<Disposable> {
-  const pending = mutex.acquire();
-  try {
-    return { [Symbol.dispose]: await unlessAborted(pending, signal) };
-  } catch (error) {
-    void pending.then((release) => release());
-    throw error;
-  }
-}
 
 type Subject = Parameters<Backend["input"]["engage"]>[0];
 

@@ -3,8 +3,9 @@ import type { App } from "../../backends/backend";
 import { DeskhandError } from "../../errors";
 import { LIMITS } from "../../limits";
 import { quote } from "../../quote";
+import { acquire } from "../../waiting";
 import type { Access, Answer, Identity } from "../transport/protocol";
-import { answersTo, isAlwaysExcluded } from "./exclusions";
+import { answersTo, CLIPBOARD, isAlwaysExcluded } from "./exclusions";
 import { type Policy, type PolicyStore, standingOf } from "./policy";
 import type { Elicit, Prompts } from "./prompts";
 import type { Question } from "./questions";
@@ -31,11 +32,16 @@ export interface Subject {
 type Editor = NonNullable<Identity["editor"]>;
 type Verdict = "allowed" | "undecided" | DeskhandError;
 
+const ANSWER_LASTS_MS = 60_000;
+
 /** Decides which apps a client may see and operate, and asks the person where that is still open. */
 export class Consent {
   readonly editors = new Set<Editor>();
   /** One question at a time, so that calls that wait for the same app share one answer. */
   private readonly asking = new Mutex();
+  /** Calls that waited behind an unanswered question are refused with it. */
+  private unanswered = 0;
+  private readonly keptYes = new WeakMap<Asker, { question: string; until: number }>();
 
   constructor(
     private readonly store: PolicyStore,
@@ -57,10 +63,12 @@ export class Consent {
 
   async require(asker: Asker, subject: Subject, signal: AbortSignal): Promise<void> {
     if (this.allows(asker, subject)) return;
-    await this.asking.runExclusive(async () => {
-      signal.throwIfAborted();
-      if (!this.allows(asker, subject)) await this.ask(asker, subject.app, signal);
-    });
+    const { unanswered } = this;
+    using _ = await acquire(this.asking, signal);
+    if (this.allows(asker, subject)) return;
+    if (this.unanswered !== unanswered)
+      throw new DeskhandError("denied", "The person is not answering. Ask them before you try again.");
+    await this.ask(asker, subject.app, signal);
     if (!this.allows(asker, subject)) throw declined(subject.app);
   }
 
@@ -74,9 +82,20 @@ export class Consent {
     const flagged = this.editors.size === 0 && names(asker.access.waive, app);
     if (flagged || this.store.read().waived.some(({ id }) => id === app.id)) return "waived";
     const way = `start this client with --waive ${quote(app.id)}`;
-    const answer = await this.confirm(asker, questions.activateRisky(asker.name, app, control), way, signal);
+    const question = questions.activateRisky(asker.name, app, control);
+    const kept = this.keptYes.get(asker);
+    if (kept?.question === question.question && this.keptYes.delete(asker) && Date.now() < kept.until) return "waived";
+    const answer = await this.confirm(asker, question, way, signal);
     if (answer === "always") this.store.setWaived(app, true);
     return "asked";
+  }
+
+  /** The person's click on their answer closes the menu that the control was in. Their yes then serves one more try. */
+  keepYes(asker: Asker, { app }: Subject, control: string): void {
+    this.keptYes.set(asker, {
+      question: questions.activateRisky(asker.name, app, control).question,
+      until: Date.now() + ANSWER_LASTS_MS,
+    });
   }
 
   /** Killing loses unsaved work, so consent to the app is not enough. With no editor, `--allow kill` stands for it. */
@@ -107,9 +126,16 @@ export class Consent {
     if (names(asker.access.deny, app)) return excluded("is excluded by --deny");
     const standing = standingOf(policy, app);
     if (standing === "excluded") return excluded("is excluded");
-    if (standing === "allowed" || policy.mode === "allow_all" || asker.granted.has(app.id)) return "allowed";
+    // The clipboard is no app, so allowing every app does not allow it.
+    const isApp = app !== CLIPBOARD;
+    if (standing === "allowed" || (isApp && policy.mode === "allow_all") || asker.granted.has(app.id)) return "allowed";
     if (asker.declined.has(app.id)) return declined(app);
-    return names(asker.access.allow, app) && this.editors.size === 0 ? "allowed" : "undecided";
+    return names(
+      asker.access.allow?.filter((name) => isApp || name !== "*"),
+      app,
+    ) && this.editors.size === 0
+      ? "allowed"
+      : "undecided";
   }
 
   private async ask(asker: Asker, app: App, signal: AbortSignal): Promise<void> {
@@ -121,7 +147,7 @@ export class Consent {
     else this.store.setStanding(app, answer === "always" ? "allowed" : "excluded");
   }
 
-  /** A no is remembered, so that an agent cannot wear the person down. */
+  /** A no is remembered for a while, so that an agent cannot wear the person down. */
   private async confirm(
     asker: Asker,
     question: Question,
@@ -134,6 +160,7 @@ export class Consent {
       : await this.put(asker, question, way, signal, timeoutMs);
     if (answer !== "decline") return answer;
     asker.declined.add(question.question);
+    setTimeout(() => asker.declined.delete(question.question), ANSWER_LASTS_MS).unref();
     throw new DeskhandError("denied", `The person declined: ${question.question} Ask them how to go on.`);
   }
 
@@ -156,6 +183,7 @@ export class Consent {
     const choices = question.choices.filter(({ answer }) => !via || answer === "once" || answer === "decline");
     const answer = await this.prompts.ask({ ...question, choices }, signal, { timeoutMs, via });
     if (answer) return answer;
+    this.unanswered++;
     throw new DeskhandError("denied", `The person did not answer: ${question.question} Ask them before you try again.`);
   }
 }

@@ -159,7 +159,8 @@ export class Connection {
     },
   };
 
-  private readonly sendActivity = (entry: ActivityEntry): void => this.rpc.notify("activity", { entries: [entry] });
+  private readonly sendActivity = (entry: ActivityEntry): void =>
+    void this.rpc.notify("activity", { entries: [entry] });
 
   private readonly sendState = (): void => {
     const { state } = this.host.service;

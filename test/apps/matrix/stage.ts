@@ -27,7 +27,7 @@ export class Stage {
 
   static async set(desktop: TestDesktop, sentinel: Sentinel, subject: Subject): Promise<Stage> {
     const deskhand = desktop.deskhand();
-    const [app, client] = await Promise.all([subject.open(desktop), deskhand.mcp("--allow", "*")]);
+    const [app, client] = await Promise.all([subject.open(desktop), deskhand.mcp("--allow", "*,clipboard")]);
     const stage = new Stage(desktop, sentinel, subject, app, deskhand, client);
     await stage.reset();
     await sentinel.cover();

@@ -100,19 +100,23 @@ export async function key(batch: Batch, step: Step): Promise<Receipt> {
   const extra = modifiersOf(batch, step);
   const chords = parseKeys(step.key ?? "", batch.stage.primaryModifier).map((chord) => ({
     confirms: chord.key === "enter" || chord.key === "space",
+    opensMenu: chord.modifiers.includes("alt") || ["alt", "f10", "menu"].includes(chord.key),
     events: holding([...new Set([...extra, ...chord.modifiers, chord.key])], ms > 0 ? [{ kind: "pause", ms }] : []),
   }));
   const once = chords.flatMap(({ events }) => events);
-  // What Enter or Space does depends on where the keys before it have left the focus, which is read first.
+  // What Enter, Space or a key in a menu does depends on where the keys before it have left the focus, which is read first.
   const runs: InputEvent[][] = [];
-  for (const { confirms, events } of Array.from({ length: repeat }, () => chords).flat()) {
-    if (confirms || runs.length === 0) runs.push([]);
+  let inMenu = false;
+  for (const { confirms, opensMenu, events } of Array.from({ length: repeat }, () => chords).flat()) {
+    if (confirms || inMenu || runs.length === 0) runs.push([]);
+    inMenu ||= opensMenu;
     runs.at(-1)?.push(...events);
   }
   const sendRuns = async (): Promise<Route> => {
     for (const run of runs.slice(0, -1)) {
       await batch.send(batch.window(), run);
       await settle(batch, () => true);
+      batch.askAfresh();
     }
     return batch.send(runs.length > 1 ? batch.window() : spot.window, runs.at(-1) ?? []);
   };
