@@ -116,7 +116,7 @@ test("Enter in a web form asks about that form's button, and about no other", as
     shared.desktop,
     `<title>Shop</title>
     <form onsubmit="report('searched'); return false"><input aria-label="Find"><button>Search</button></form>
-    <form onsubmit="report('paid'); return false"><input aria-label="Card"><button>Pay now</button></form>`,
+    <form onsubmit="report('paid'); return false"><input aria-label="Card"><div style="height: 3000px"></div><button>Pay now</button></form>`,
   );
   const { editor, client } = await shared.allowedByEditor();
   const submit = (name: string) =>

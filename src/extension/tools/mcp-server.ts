@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
+import { DESKTOP_VARIABLES } from "../../hosts/table";
 
 const TOOL_PREFIX = "mcp_deskhand_";
 const POLL_MS = 50;
@@ -7,15 +8,7 @@ const POLL_MS = 50;
 const LONGEST_WITHDRAWAL_MS = 5_000;
 
 /** What the bridge needs to find this desktop. Some hosts write a definition to disk, so none may be a secret. */
-const DESKTOP_VARIABLES = [
-  "DISPLAY",
-  "WAYLAND_DISPLAY",
-  "XAUTHORITY",
-  "DBUS_SESSION_BUS_ADDRESS",
-  "XDG_RUNTIME_DIR",
-  "XDG_DATA_HOME",
-  "DESKHAND_HOME",
-];
+const FORWARDED = [...DESKTOP_VARIABLES, "XDG_DATA_HOME", "DESKHAND_HOME"];
 
 /** Offers `deskhand mcp` to the editor's own MCP client. */
 export class McpServerProvider implements vscode.McpServerDefinitionProvider, vscode.Disposable {
@@ -49,7 +42,7 @@ export class McpServerProvider implements vscode.McpServerDefinitionProvider, vs
   provideMcpServerDefinitions(): vscode.McpServerDefinition[] {
     if (!this.offered) return [];
     const env: Record<string, string> = { ELECTRON_RUN_AS_NODE: "1" };
-    for (const name of DESKTOP_VARIABLES) {
+    for (const name of FORWARDED) {
       const value = process.env[name];
       if (value) env[name] = value;
     }

@@ -2,7 +2,7 @@ import type { ActivityEntry } from "../transport/protocol";
 
 const KEPT = 200;
 
-/** What agents have done lately, for the person. It holds no typed text and no values, and is never written to disk. */
+/** What agents have done lately, for the person. It holds no typed text and no values. */
 export class ActivityLog {
   readonly listeners = new Set<(entry: ActivityEntry) => void>();
   recent: ActivityEntry[] = [];

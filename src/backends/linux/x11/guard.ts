@@ -81,7 +81,7 @@ export class FocusGuard implements Disposable {
     const { x, windows } = this.parts;
     this.state = "tight";
     this.corrections = 0;
-    if (this.yielding === 0) this.point(this.manager);
+    this.pointManager();
     this.pointApp(windows.stacking());
     this.pointBystanders();
     x.sync();
@@ -109,6 +109,8 @@ export class FocusGuard implements Disposable {
     const { x } = this.seat;
     const before = focusOf(x);
     if (before === window) return;
+    // The person is on their way to another window, and the manager must not be reminded of the one that they left.
+    if (this.yielding > 0) this.theirs.active = this.managed(focusOf(this.parts.x)) ?? this.theirs.active;
     using _ = x.grab();
     const { active } = this.theirs;
     this.seat.focus(window);
@@ -121,6 +123,10 @@ export class FocusGuard implements Disposable {
     if (!this.seat || window === NONE || this.pointed.has(window)) return;
     this.pointed.add(window);
     pointClientAt(this.parts.x, window, this.seat.pair);
+  }
+
+  private pointManager(): void {
+    if (this.state === "tight" && this.yielding === 0 && !this.belongs(this.theirs.active)) this.point(this.manager);
   }
 
   /** A client is named by one of its windows, and the one that it was pointed by may have closed since. */
@@ -195,9 +201,10 @@ export class FocusGuard implements Disposable {
     const active = windows.activeWindow();
     const wanted = active !== this.theirs.active && this.parts.person.chose(active) ? active : window;
     const involved = wasPointed || (wanted !== undefined && this.belongs(wanted));
-    if (wanted !== undefined && involved && isViewable(x, wanted)) this.follow(wanted);
+    if (wanted !== undefined && isViewable(x, wanted) && (involved || this.managed(focusOf(x)) === wanted))
+      this.follow(wanted);
     else this.correct();
-    if (this.state === "tight" && this.yielding === 0) this.point(this.manager);
+    this.pointManager();
   }
 
   private follow(window: number): void {
@@ -207,7 +214,14 @@ export class FocusGuard implements Disposable {
     this.releaseBystanders();
     this.adopt();
     if (this.belongs(this.theirs.active)) this.leaveApp();
-    else if (this.parts.windows.activeWindow() !== this.theirs.active) this.remindManager(x);
+    if (this.parts.windows.activeWindow() === this.theirs.active) return;
+    this.remindManager(x);
+    // Until the manager has heard, the window that it names is no new choice.
+    this.yielding++;
+    void this.parts.events.managerCaughtUp().then(() => {
+      this.yielding--;
+      this.pointManager();
+    });
   }
 
   private schedule(): void {
@@ -236,7 +250,7 @@ export class FocusGuard implements Disposable {
       return;
     }
     if (holder !== undefined && isTheirs(holder)) {
-      this.adopt();
+      this.follow(holder);
       return;
     }
     // Any other window that has the keys, such as a lock screen or a launcher, is left to have them.
