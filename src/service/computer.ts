@@ -9,7 +9,7 @@ const IDLE_MS = 5 * 60_000;
 const ABORT_GRACE_MS = 5_000;
 /** No primitive takes this long unless it is one that sends input, which ends by abort instead. */
 const CALL_LIMIT_MS = 60_000;
-const LOST = "The driver ended during the call, so its effect is unknown. Observe the app, then go on.";
+export const DRIVER_LOST = "The driver ended during the call, so its effect is unknown. Observe the app, then go on.";
 
 interface Driver {
   child: ChildProcess;
@@ -74,7 +74,7 @@ export class Computer {
   private start(): Driver {
     const [program = "", ...args] = this.command;
     const child = spawn(program, args, { stdio: ["pipe", "pipe", "inherit"] });
-    const driver = { child, rpc: new Rpc(child.stdout, child.stdin, LOST) };
+    const driver = { child, rpc: new Rpc(child.stdout, child.stdin, DRIVER_LOST) };
     driver.rpc.listen("change", this.on.change);
     child.on("error", (error) => console.error(DeskhandError.from(error).message));
     void driver.rpc.closed.then(() => {

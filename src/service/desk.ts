@@ -19,6 +19,8 @@ export class Desk {
   /** The window that a call worked on last. `targeted` rings when that changes. */
   latest?: WindowInfo;
   readonly targeted = new Bell();
+  /** How many drivers have been started. */
+  drivers = 0;
   /** Where the agent's pointer is, and how often it has acted. */
   cursor?: { window: string; point: Point; actions: number };
   private readonly computer: Computer;
@@ -32,7 +34,10 @@ export class Desk {
   ) {
     this.computer = new Computer(driverCommand, {
       change: (change) => (change.kind === "hotkey" ? onHotkey(change.hold) : this.watcher.hear(change)),
-      start: () => queueMicrotask(() => this.watcher.resume()),
+      start: () => {
+        this.drivers++;
+        queueMicrotask(() => this.watcher.resume());
+      },
     });
     this.backend = this.computer.backend;
     this.watcher = new Watcher(this.backend);

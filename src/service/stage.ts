@@ -4,6 +4,7 @@ import type { Stage } from "./actions/batch";
 import { begin } from "./actions/settle";
 import type { Watch } from "./actions/watcher";
 import type { CallContext, Target } from "./call-context";
+import { DRIVER_LOST } from "./computer";
 import { CLIPBOARD } from "./control/exclusions";
 import { windowPoint } from "./observation/images";
 import { isLoading, type Scope, type Snapshot } from "./observation/snapshot";
@@ -21,7 +22,11 @@ export async function look(context: CallContext, target: Target, scope: Scope): 
 /** Ties a batch of steps to one call's client, target and gate. */
 export async function stageFor(context: CallContext, scope: Target, watch: Watch, foreground = false): Promise<Stage> {
   const { desk, gate, session, signal } = context;
+  const { drivers } = desk;
   return {
+    requireSameDriver() {
+      if (desk.drivers !== drivers) throw new DeskhandError("internal", DRIVER_LOST);
+    },
     backend: desk.backend,
     reader: desk.reader,
     seat: desk.seat,

@@ -77,7 +77,12 @@ describe("a page of 2,000 links at 1920x1080", () => {
   async function openLinks(layout: string): Promise<WebPage> {
     const html = (await readFile(fixturePath("links.html"), "utf8")).replace("Many links", `Links ${layout}`);
     const bounds = { x: 0, y: 0, width: 1920, height: 1080 };
-    return shared.covered(openChromium(shared.desktop, html, { bounds }));
+    const page = await openChromium(shared.desktop, html, { bounds });
+    await until(
+      "the page to fill its window",
+      () => ((page.reports as { width?: number }[]).at(-1)?.width ?? 0) > 1800,
+    );
+    return shared.covered(page);
   }
 
   /** The links that the page reports as visible, and that `text` lacks. */

@@ -38,6 +38,8 @@ export interface Stage {
   primaryModifier: Modifier;
   /** The gate's say on input to this window, now. */
   clearInput<Result = void>(window: WindowInfo, send?: () => Promise<Result>): Promise<Result>;
+  /** A new driver knows nothing of what the batch holds, so the batch cannot go on with one. */
+  requireSameDriver(): void;
   /** Whether input has to wait for the person to answer something. */
   isHeldUp(): boolean;
   /** Where a point of a screenshot is in a window. */
@@ -180,6 +182,7 @@ export class Batch implements AsyncDisposable {
   private async engage(window: WindowInfo): Promise<void> {
     const { seat, signal } = this.stage;
     // While the person is asked something they get everything back, and may change what the input was aimed at.
+    this.stage.requireSameDriver();
     const heldUp = this.stage.isHeldUp();
     if (this.engaged !== window.pid || heldUp) {
       await this.leaveSeat();

@@ -46,7 +46,7 @@ export async function runSteps(batch: Batch, steps: Step[]): Promise<Report> {
   for (const step of steps) {
     batch.nextStep();
     try {
-      const receipt = await HANDLERS[step.action](batch, step);
+      const receipt = await HANDLERS[step.action](batch, step).finally(batch.stage.requireSameDriver);
       batch.stage.record(step.action, receipt);
       receipts.push(receipt);
       batch.finished++;

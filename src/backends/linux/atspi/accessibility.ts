@@ -1,3 +1,4 @@
+import { setTimeout as pause } from "node:timers/promises";
 import { DeskhandError } from "../../../errors";
 import { offsetBy } from "../../../geometry";
 import type { Accessibility, AtNode, Point, UiNode } from "../../backend";
@@ -18,6 +19,7 @@ const REGISTRATION_MS = 1_500;
 const YOUNG_MS = 20_000;
 /** How long a browser may take to build the tree of its page. */
 const WAKING_MS = 5_000;
+const CATCHING_UP_MS = 700;
 
 export class AtspiAccessibility implements Accessibility {
   /** Processes that were waited for once, in vain. */
@@ -27,6 +29,8 @@ export class AtspiAccessibility implements Accessibility {
   constructor(
     private readonly bus: AccessibilityBus,
     private readonly windowOf: (id: string) => HostWindow,
+    /** Makes an app draw a window though it is covered. True if it was not doing so before. */
+    private readonly uncover: (id: string) => Promise<boolean>,
   ) {}
 
   tree: Accessibility["tree"] = async ({ window, scope, node }, signal) => {
@@ -154,6 +158,8 @@ export class AtspiAccessibility implements Accessibility {
     const window = this.windowOf(id);
     const client = await this.clientOf(window.pid, signal);
     client?.requireAwake();
+    // Chromium stops updating the tree of a covered page, and catches up with no event that says when.
+    if (client?.toolkit === "chromium" && (await this.uncover(id))) await pause(CATCHING_UP_MS, undefined, { signal });
     const top = client && (await findTopLevel(client, window));
     return client && top && { walk: new Walk(client, top.placement, scope, signal), top };
   }

@@ -283,6 +283,7 @@ export class X11Input implements Input {
     if (this.guard) {
       this.dismissMenus(this.guard.subject.window);
       this.seat?.park();
+      if (!this.spare) this.seat?.keymap();
     }
     this.loans.giveBack("holes", "dropTargets");
     this.guard?.loosen(true);

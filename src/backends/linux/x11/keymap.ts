@@ -108,3 +108,11 @@ export function copyKeymap(from: XConnection, to: XConnection): void {
   ];
   to.send("XKEYBOARD.SetMap", fields, Buffer.concat([...types, map.subarray(at)]));
 }
+
+/**
+ * Has every app read its keymap again. Chromium does so only for a new keyboard, which the server announces when a
+ * request names another range of keycodes. It never narrows the range, so nothing changes.
+ */
+export function announceKeyboard(x: XConnection): void {
+  x.send("XKEYBOARD.SetMap", [XKB_USE_CORE_KEYBOARD, 0, 0, x.keycodes.min, x.keycodes.max - 1]);
+}

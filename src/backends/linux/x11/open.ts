@@ -81,11 +81,15 @@ export const open: OpenBackend = async (report) => {
     },
     windows,
     apps,
-    accessibility: new AtspiAccessibility(bus, (id) => {
-      const window = windows.get(id);
-      const popups = popupsOf(readStack(x), window.pid).map(({ rect }) => rect);
-      return { ...window, popups, frame: x.rect(frameOf(x, window.xid))() ?? window.outer };
-    }),
+    accessibility: new AtspiAccessibility(
+      bus,
+      (id) => {
+        const window = windows.get(id);
+        const popups = popupsOf(readStack(x), window.pid).map(({ rect }) => rect);
+        return { ...window, popups, frame: x.rect(frameOf(x, window.xid))() ?? window.outer };
+      },
+      (id) => surfaces.uncover(windows.get(id)),
+    ),
     capture: new X11Capture(x, windows, surfaces),
     input,
     clipboard,

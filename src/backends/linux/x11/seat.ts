@@ -1,6 +1,6 @@
 import type { XConnection } from "./connection";
 import { addPair, type Pair, pointClientAt, removePair } from "./devices";
-import { copyKeymap, type Keymap, readKeymap } from "./keymap";
+import { announceKeyboard, copyKeymap, type Keymap, readKeymap } from "./keymap";
 import { pairName } from "./loans";
 import { CONFIGURE, CURRENT_TIME, CW, EVENT, NONE, REVERT_TO_PARENT, STACK, words } from "./requests";
 
@@ -74,7 +74,11 @@ export class AgentSeat {
   keymap(): Keymap {
     const keymap = readKeymap(this.person);
     const content = JSON.stringify([...keymap.strokes]);
-    if (content !== this.copied) copyKeymap(this.person, this.x);
+    if (content === this.copied) return keymap;
+    copyKeymap(this.person, this.x);
+    // An app that was pointed at this seat when the person changed their layout has read the old one.
+    if (this.copied) announceKeyboard(this.x);
+    this.x.sync();
     this.copied = content;
     return keymap;
   }

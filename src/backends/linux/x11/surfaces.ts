@@ -44,6 +44,14 @@ export class Surfaces {
     return entry.ready;
   }
 
+  /** Prepares a window, and says whether that has only now made it visible to its app. */
+  async uncover(window: XWindow): Promise<boolean> {
+    const covered =
+      !this.prepared.has(window.id) && isViewable(this.x, window.xid) && this.hiddenParts(window).length > 0;
+    await this.prepare(window).catch(() => false);
+    return covered;
+  }
+
   /** The window's pixels as a drawable. Its origin is the outer corner of the window's border. */
   pixmapOf(xid: number): { id: number } & Disposable {
     const id = this.x.newId();
