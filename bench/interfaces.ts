@@ -66,7 +66,10 @@ const languageModelTools: Interface = {
   async connect({ session }) {
     const folder = stateFolder(session.env);
     await mkdir(folder, { recursive: true, mode: 0o700 });
-    await writeFile(join(folder, "policy.json"), JSON.stringify({ version: 1, mode: "allow_all" }));
+    await writeFile(
+      join(folder, "policy.json"),
+      JSON.stringify({ version: 1, mode: "allow_all", apps: [{ id: "clipboard", standing: "allowed" }] }),
+    );
     const editor = await Editor.start(session);
     return {
       // The clock runs in the extension host, so that the harness's own messages are not counted.
