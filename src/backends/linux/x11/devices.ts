@@ -53,3 +53,8 @@ export function removePair(x: XConnection, { pointer }: Pair): void {
 export function pointClientAt(x: XConnection, window: number, { pointer }: Pair): void {
   x.send("XInputExtension.XISetClientPointer", [window, pointer]);
 }
+
+/** The modifiers and buttons that are down on the pair that `x` means, as an event's state gives them. */
+export function heldOn(x: XConnection): number {
+  return x.ask("QueryPointer", [x.root])?.readUInt16LE(24) ?? 0;
+}

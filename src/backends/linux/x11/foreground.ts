@@ -1,6 +1,6 @@
 import { DeskhandError } from "../../../errors";
 import type { GuardParts } from "./guard";
-import { GRAB, type Hands } from "./hands";
+import { catchKeys, type Hands } from "./hands";
 import { readKeymap, XKB_USE_CORE_KEYBOARD } from "./keymap";
 import type { Loans } from "./loans";
 import { WindowOrder } from "./order";
@@ -116,7 +116,7 @@ export class Foreground implements AsyncDisposable {
   private isGrabbedAway({ pid }: XWindow, focus: number): boolean {
     const { x } = this.parts;
     if (this.hands.keys.length > 0 || this.hands.buttons.length > 0) return false;
-    const free = x.ask("GrabKeyboard", [0, focus, CURRENT_TIME, GRAB.async, GRAB.sync])?.[1] === GRAB.success;
+    const free = catchKeys(x, focus);
     x.send("UngrabKeyboard", [CURRENT_TIME]);
     return !free && popupsOf(readStack(x), pid).length === 0;
   }

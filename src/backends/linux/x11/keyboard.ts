@@ -1,7 +1,8 @@
 import { DeskhandError } from "../../../errors";
 import type { Key } from "../../backend";
 
-import { ALLOW, GRAB, type Hands } from "./hands";
+import { heldOn } from "./devices";
+import { ALLOW, catchKeys, type Hands } from "./hands";
 import { keysymOf, type Stroke } from "./keymap";
 import { CURRENT_TIME, EVENT, NONE, pack } from "./requests";
 import type { SpareKeys } from "./spare-keys";
@@ -48,7 +49,7 @@ export class KeySender {
     }
     using _ = this.hands.x.grab();
     if (this.parts.sendAsClient && !MODIFIERS.includes(key)) {
-      const state = this.hands.x.ask("QueryPointer", [this.hands.x.root])?.readUInt16LE(24) ?? 0;
+      const state = heldOn(this.hands.x);
       // Both at once, so that nothing can stay down.
       if (down) this.post(this.parts.receiver(), stroke, state);
       return;
@@ -126,7 +127,7 @@ export class KeySender {
   private press(keycode: number, receiver: number): void {
     const { hands } = this;
     const { x } = hands;
-    const caught = x.ask("GrabKeyboard", [0, receiver, CURRENT_TIME, GRAB.async, GRAB.sync])?.[1] === GRAB.success;
+    const caught = catchKeys(x, receiver);
     hands.keys.push(keycode);
     hands.noteHeld();
     if (caught) x.send("AllowEvents", [ALLOW.syncKeyboard, CURRENT_TIME]);

@@ -1,6 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
 import type { XConnection } from "./connection";
-import { CORE_PAIR } from "./devices";
+import { CORE_PAIR, heldOn } from "./devices";
 import { EVENT, pack } from "./requests";
 
 import type { X11Windows } from "./windows";
@@ -50,7 +50,7 @@ export class Person {
       if (kind === XI_RAW.buttonPress && event.readUInt32LE(16) <= LAST_CLICK_BUTTON)
         this.intends({ window: this.underPointer() });
       if (kind === XI_RAW.motion) for (const listener of this.listeners) listener.motion?.();
-      if (kind === XI_RAW.keyPress && this.mask() & SWITCHING_MODIFIERS) this.intends({});
+      if (kind === XI_RAW.keyPress && heldOn(this.x) & SWITCHING_MODIFIERS) this.intends({});
     });
   }
 
@@ -71,7 +71,7 @@ export class Person {
   /** Whether the person has just asked for this window, or for its app. */
   chose(window: number): boolean {
     const { x, latest } = this;
-    if (this.mask() & SWITCHING_MODIFIERS) return true;
+    if (heldOn(this.x) & SWITCHING_MODIFIERS) return true;
     if (!latest || performance.now() - latest.at > INTENT_MS) return false;
     return latest.window === undefined || x.sameClient(latest.window, window);
   }
@@ -80,7 +80,7 @@ export class Person {
     using _ = this.listen();
     const deadline = performance.now() + timeoutMs;
     for (;;) {
-      const holding = (this.mask() & ANY_BUTTON) !== 0 || this.x.ask("QueryKeymap")?.subarray(8).some(Boolean);
+      const holding = (heldOn(this.x) & ANY_BUTTON) !== 0 || this.x.ask("QueryKeymap")?.subarray(8).some(Boolean);
       if (holding) this.lastInputAt = performance.now();
       const idleAt = this.lastInputAt + gapMs;
       if (idleAt <= performance.now()) return true;
@@ -97,10 +97,6 @@ export class Person {
   /** A click on a panel or a menu can lead to any window. */
   private underPointer(): number | undefined {
     return this.windows.all().find(({ underPointer }) => underPointer)?.xid;
-  }
-
-  private mask(): number {
-    return this.x.ask("QueryPointer", [this.x.root])?.readUInt16LE(24) ?? 0;
   }
 
   private select(mask: number): void {

@@ -1,5 +1,5 @@
 import type { XConnection } from "./connection";
-import { addPair, type Pair, pointClientAt, removePair } from "./devices";
+import { addPair, heldOn, type Pair, pointClientAt, removePair } from "./devices";
 import { announceKeyboard, copyKeymap, type Keymap, readKeymap } from "./keymap";
 import { pairName } from "./loans";
 import { CONFIGURE, CURRENT_TIME, CW, EVENT, NONE, REVERT_TO_PARENT, STACK, words } from "./requests";
@@ -60,7 +60,7 @@ export class AgentSeat {
   letGo(): boolean {
     const { x } = this;
     const keys = x.ask("QueryKeymap")?.subarray(8) ?? Buffer.alloc(0);
-    const mask = x.ask("QueryPointer", [x.root])?.readUInt16LE(24) ?? 0;
+    const mask = heldOn(x);
     const buttons = [1, 2, 3].filter((button) => mask & (BUTTON_MASK << button));
     for (let keycode = 0; keycode < keys.length * 8; keycode++) {
       if ((keys[keycode >> 3] ?? 0) & (1 << (keycode & 7))) x.send("XTEST.FakeInput", [EVENT.KeyRelease, keycode]);
