@@ -1,10 +1,13 @@
 import { type Readable, Transform, type Writable } from "node:stream";
 import {
+  AbstractMessageWriter,
   type CancellationToken,
   CancellationTokenSource,
   createMessageConnection,
+  type Message,
   type MessageConnection,
   ResponseError,
+  StreamMessageReader,
 } from "vscode-jsonrpc/node";
 import { DeskhandError, type ErrorCode } from "./errors";
 import { LIMITS } from "./limits";
@@ -39,6 +42,24 @@ function meter(refuse: () => void): Transform {
   });
 }
 
+/** The library's own writer sends header and body apart, which wakes the other process twice. */
+class OneWriteEach extends AbstractMessageWriter {
+  constructor(private readonly output: Writable) {
+    super();
+  }
+
+  write(message: Message): Promise<void> {
+    const body = JSON.stringify(message);
+    return new Promise((resolve) => {
+      this.output.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`, () => resolve());
+    });
+  }
+
+  end(): void {
+    this.output.end();
+  }
+}
+
 /** JSON-RPC between two Deskhand processes, carrying coded errors and abort signals across. */
 export class Rpc {
   private readonly connection: MessageConnection;
@@ -51,7 +72,9 @@ export class Rpc {
     /** What a request fails with when the other side goes away before it answers. */
     private readonly lost: string,
   ) {
-    this.connection = createMessageConnection(input.pipe(meter(() => input.destroy())), output);
+    const reader = new StreamMessageReader(input.pipe(meter(() => input.destroy())));
+    reader.partialMessageTimeout = 0;
+    this.connection = createMessageConnection(reader, new OneWriteEach(output));
     input.on("error", () => input.destroy());
     output.on("error", () => input.destroy());
     this.connection.onError(() => input.destroy());

@@ -9,6 +9,8 @@ import type { Session } from "./session";
 import { resolveTarget, type TargetArgs } from "./targets";
 import type { ActivityEntry, AppLabel } from "./transport/protocol";
 
+const JUST_NOW_MS = 3;
+
 /** What a tool needs of the service as a whole. */
 export interface Host {
   readonly desk: Desk;
@@ -66,6 +68,7 @@ export class CallContext {
   async target(args: TargetArgs): Promise<Target> {
     const { desk, session } = this;
     const windows = await desk.windows(this.signal);
+    const listedAt = performance.now();
     const window = resolveTarget(args, {
       windows,
       refOf: desk.numbering.windowRef,
@@ -74,7 +77,7 @@ export class CallContext {
     });
     await this.consentTo(window);
     if (args.window !== undefined) session.keyboard = { window: window.id };
-    return this.adopt(window, windows);
+    return { ...this.adopt(window, windows), listedAt };
   }
 
   /** Makes a window the client's target. The caller has consent for it. */
@@ -100,4 +103,10 @@ export interface Target {
   front: WindowInfo;
   /** All windows of the desktop. */
   windows: WindowInfo[];
+  listedAt?: number;
+}
+
+/** The windows as they were listed for the target, unless the call has since waited for a person or for its turn. */
+export function justListed({ windows, listedAt = Number.NEGATIVE_INFINITY }: Target): WindowInfo[] | undefined {
+  return performance.now() - listedAt < JUST_NOW_MS ? windows : undefined;
 }

@@ -3,7 +3,7 @@ import { quote } from "../quote";
 import type { Stage } from "./actions/batch";
 import { begin } from "./actions/settle";
 import type { Watch } from "./actions/watcher";
-import type { CallContext, Target } from "./call-context";
+import { type CallContext, justListed, type Target } from "./call-context";
 import { DRIVER_LOST } from "./computer";
 import { CLIPBOARD } from "./control/exclusions";
 import { windowPoint } from "./observation/images";
@@ -12,7 +12,7 @@ import { isLoading, type Scope, type Snapshot } from "./observation/snapshot";
 /** A snapshot of the target, once it has finished loading or has had its time to. */
 export async function look(context: CallContext, target: Target, scope: Scope): Promise<Snapshot> {
   const { desk, signal } = context;
-  const snapshot = await desk.reader.read(target.ids, scope, signal);
+  const snapshot = await desk.reader.read(target.ids, scope, signal, justListed(target));
   if (!isLoading(snapshot)) return snapshot;
   using watch = desk.watcher.begin();
   await using batch = await begin(await stageFor(context, target, watch));

@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { readIfThere } from "./files";
 
 /** Whether the person lets agents work. It is kept apart from the policy so that Pause works when that is damaged. */
 export type Hold = "running" | "paused" | "stopped";
@@ -11,10 +12,12 @@ const FILE = "hold.json";
 /** A file that cannot be understood counts as stopped; Resume rewrites it. */
 export function readHold(folder: string): Hold {
   try {
-    const { version, hold } = JSON.parse(readFileSync(join(folder, FILE), "utf8"));
+    const bytes = readIfThere(join(folder, FILE));
+if (!bytes) return "running";
+const { version, hold } = JSON.parse(String(bytes));
     return version === VERSION && (hold === "running" || hold === "paused") ? hold : "stopped";
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "ENOENT" ? "running" : "stopped";
+  } catch {
+    return "stopped";
   }
 }
 

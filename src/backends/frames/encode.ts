@@ -1,8 +1,10 @@
-import type { Sharp } from "sharp";
+import type Sharp from "sharp";
 import { IMAGE_LIMITS } from "../../limits";
 import type { Image, ImageRequest, Size } from "../backend";
 import { type Frame, uniformColour } from "./frame";
+import { giveMemory, takeMemory } from "./memory";
 import { drawOverlay } from "./overlay";
+import { toPng } from "./png";
 
 const JPEG_QUALITIES = [80, 55, 30, 10];
 /** The limit holds for the image as it travels, in base64. */
@@ -18,29 +20,39 @@ export function fitted({ width, height }: Size): Size {
   return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
 }
 
-function toRgb({ pixels }: Frame): Buffer {
-  const rgb = Buffer.allocUnsafeSlow(pixels.length * 3);
-  for (let from = 0, to = 0; from < pixels.length; from++, to += 3) {
-    const pixel = pixels[from] as number;
-    rgb[to] = pixel >> 16;
-    rgb[to + 1] = pixel >> 8;
-    rgb[to + 2] = pixel;
+/** Three bytes for each pixel, with `lead` zeros before each row. */
+function toRgb({ pixels, width, height }: Frame, lead: 0 | 1): Uint8Array & Disposable {
+  const bytes = (width * 3 + lead) * height;
+  const memory = takeMemory(bytes + 1);
+  const view = new DataView(memory);
+  view.setUint8(0, 0);
+  for (let row = 0, from = 0, to = lead; row < height; row++, to += lead) {
+    // One store for each pixel. Its fourth byte is a zero, which the next pixel overwrites or the next row keeps.
+    for (const end = from + width; from < end; from++, to += 3) view.setUint32(to, (pixels[from] as number) << 8);
   }
-  return rgb;
+  const rgb = new Uint8Array(memory, 0, bytes);
+  return Object.assign(rgb, { [Symbol.dispose]: () => giveMemory(rgb) });
 }
 
-/** PNG keeps unscaled text sharp. JPEG serves a scaled image, and one that is too large as PNG. */
+let loading: Promise<typeof Sharp> | undefined;
+
+/** Loaded on first use: most calls need no scaling, and it is the largest thing that the driver loads. */
+function loadSharp(): Promise<typeof Sharp> {
+  loading ??= import("sharp").then(({ default: sharp }) => {
+    sharp.cache(false);
+    return sharp;
+  });
+  return loading;
+}
+
+/** PNG keeps unscaled text sharp. JPEG serves a scaled image, and one that is too large as PNG. It uses the frame up. */
 export async function encode(frame: Frame, request: ImageRequest): Promise<Image> {
+  using _ = { [Symbol.dispose]: () => giveMemory(frame.pixels) };
   const { x, y, width, height } = frame;
   const size = fitted(frame);
+  const scaled = size.width !== width || size.height !== height;
   const uniform = uniformColour(frame);
   drawOverlay(frame, request, size.width / width);
-  const rgb = toRgb(frame);
-  // Loaded on first use: most calls need no image, and it is the largest thing that the driver loads.
-  const { default: sharp } = await import("sharp");
-  sharp.cache(false);
-  const pipeline = (): Sharp =>
-    sharp(rgb, { raw: { width, height, channels: 3 } }).resize({ ...size, fit: "fill", kernel: "cubic" });
   const image = (mimeType: Image["mimeType"], bytes: Buffer): Image => ({
     ...size,
     mimeType,
@@ -48,7 +60,16 @@ export async function encode(frame: Frame, request: ImageRequest): Promise<Image
     region: { x, y, width, height },
     uniform,
   });
-  if ((request.format ?? (size.width === width ? "png" : "jpeg")) === "png") {
+  if (!scaled && request.format !== "jpeg") {
+    using scanlines = toRgb(frame, 1);
+    const png = toPng(scanlines, size);
+    if (png.length <= MOST_BYTES) return image("image/png", png);
+  }
+  using rgb = toRgb(frame, 0);
+  const sharp = await loadSharp();
+  const pipeline = (): ReturnType<typeof sharp> =>
+    sharp(rgb, { raw: { width, height, channels: 3 } }).resize({ ...size, fit: "fill", kernel: "cubic" });
+  if (scaled && request.format === "png") {
     const png = await pipeline().png({ compressionLevel: 1 }).toBuffer();
     if (png.length <= MOST_BYTES) return image("image/png", png);
   }

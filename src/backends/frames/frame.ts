@@ -1,13 +1,21 @@
 import { intersect } from "../../geometry";
 import type { Rect } from "../backend";
+import { takeMemory } from "./memory";
 
 /** Pixels as `0x00RRGGBB`, row by row. `x` and `y` place it in the space of what it shows. */
 export interface Frame extends Rect {
   pixels: Uint32Array;
 }
 
+/** Its pixels are those of some earlier frame, and must all be overwritten. */
+export function dirtyFrame({ x, y, width, height }: Rect): Frame {
+  return { x, y, width, height, pixels: new Uint32Array(takeMemory(width * height * 4), 0, width * height) };
+}
+
 export function blankFrame(area: Rect, colour: number): Frame {
-  return { ...area, pixels: new Uint32Array(area.width * area.height).fill(colour) };
+  const frame = dirtyFrame(area);
+  frame.pixels.fill(colour);
+  return frame;
 }
 
 export function fill(frame: Frame, rect: Rect, colour: number): void {
@@ -35,8 +43,12 @@ export function differenceOf(before: Frame, after: Frame): Rect | null {
   const { x, y, width, height } = after;
   if (before.width !== width || before.height !== height) return { x, y, width, height };
   let [left, top, right, bottom] = [width, height, -1, -1];
-  for (let row = 0, index = 0; row < height; row++) {
-    for (let column = 0; column < width; column++, index++) {
+  const bytesOf = ({ pixels }: Frame): Buffer => Buffer.from(pixels.buffer, pixels.byteOffset, pixels.byteLength);
+  const [was, is] = [bytesOf(before), bytesOf(after)];
+  for (let row = 0; row < height; row++) {
+    const [start, end] = [row * width * 4, (row + 1) * width * 4];
+    if (was.compare(is, start, end, start, end) === 0) continue;
+    for (let column = 0, index = row * width; column < width; column++, index++) {
       if ((((before.pixels[index] as number) ^ (after.pixels[index] as number)) & 0xffffff) === 0) continue;
       left = Math.min(left, column);
       right = Math.max(right, column);

@@ -82,8 +82,8 @@ export class Batch implements AsyncDisposable {
     this.earlier = new Set(snapshot.windows.map(({ id }) => id));
   }
 
-  static async open(stage: Stage): Promise<Batch> {
-    const batch = new Batch(stage, await stage.reader.read(stage.targets, "visible", stage.signal));
+  static async open(stage: Stage, listed?: WindowInfo[]): Promise<Batch> {
+    const batch = new Batch(stage, await stage.reader.read(stage.targets, "visible", stage.signal, listed));
     await stage.watch.cover(batch.snapshot.views.map(({ info }) => info.id));
     return batch;
   }

@@ -1,3 +1,4 @@
+import type { WindowInfo } from "../../backends/backend";
 import { busyElements, isLoading, type Snapshot } from "../observation/snapshot";
 import { Batch, type Stage } from "./batch";
 
@@ -13,8 +14,8 @@ const PATIENCE_MS = 250;
 const REPAINT_MS = 30;
 
 /** Begins a batch, once its target has finished loading or has had its time to. */
-export async function begin(stage: Stage): Promise<Batch> {
-  const batch = await Batch.open(stage);
+export async function begin(stage: Stage, listed?: WindowInfo[]): Promise<Batch> {
+  const batch = await Batch.open(stage, listed);
   if (isLoading(batch.snapshot)) await settle(batch, () => true);
   return batch;
 }

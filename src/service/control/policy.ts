@@ -1,13 +1,15 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import type { App } from "../../backends/backend";
 import { DeskhandError } from "../../errors";
+import { readIfThere } from "../../state/files";
 import type { AppLabel, Standing } from "../transport/protocol";
 import { answersTo, isExcludedAtFirst } from "./exclusions";
 
 const VERSION = 1;
+const UTF_8 = new TextDecoder("utf-8", { fatal: true });
 
 const label = { id: z.string().trim().toLowerCase().min(1), name: z.string().optional() };
 const policySchema = z.strictObject({
@@ -34,10 +36,10 @@ export class PolicyStore {
   read(): Policy {
     let stored: unknown;
     try {
-      stored = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(this.file)));
+      const bytes = readIfThere(this.file);
+      if (!bytes) return { version: VERSION, mode: "ask", apps: [], waived: [] };
+      stored = JSON.parse(UTF_8.decode(bytes));
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === "ENOENT")
-        return { version: VERSION, mode: "ask", apps: [], waived: [] };
       throw this.unreadable(`is not readable JSON in UTF-8 (${(error as Error).message.replace(/\s+/g, " ")})`);
     }
     const version = (stored as { version?: unknown } | null)?.version;

@@ -65,9 +65,12 @@ export class SnapshotReader {
 
   constructor(private readonly backend: Backend) {}
 
-  /** `targets` are window ids in order of preference: the first that is still open is read. */
-  async read(targets: string[], scope: Scope, signal: AbortSignal): Promise<Snapshot> {
-    const windows = await this.backend.windows.list({}, signal);
+  /**
+   * `targets` are window ids in order of preference: the first that is still open is read. `listed` saves asking for
+   * the windows, where the caller has only just done that.
+   */
+  async read(targets: string[], scope: Scope, signal: AbortSignal, listed?: WindowInfo[]): Promise<Snapshot> {
+    const windows = listed ?? (await this.backend.windows.list({}, signal));
     for (const id of this.focused.keys()) if (!windows.some((window) => window.id === id)) this.focused.delete(id);
     const target = targets.map((id) => windows.find((window) => window.id === id)).find((window) => window);
     try {

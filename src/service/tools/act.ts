@@ -3,6 +3,7 @@ import { LIMITS, RESULT_BYTES } from "../../limits";
 import { runSteps } from "../actions/runner";
 import { begin } from "../actions/settle";
 import { checkSteps, stepSchema } from "../actions/step";
+import { justListed } from "../call-context";
 import { PICTURE_LINE_BYTES, withPicture } from "../pictures";
 import { stageFor } from "../stage";
 import { defineTool, target } from "./tool";
@@ -28,7 +29,7 @@ export const act = defineTool({
     const scope = await context.target(args);
     using _turn = await desk.turnAt(scope.window.pid, signal);
     using watch = desk.watcher.begin();
-    await using batch = await begin(await stageFor(context, scope, watch, args.foreground));
+    await using batch = await begin(await stageFor(context, scope, watch, args.foreground), justListed(scope));
     session.viewer.startFrom(batch.snapshot);
     const { lines, error } = await runSteps(batch, args.steps);
     const readable = !error || !(signal.aborted || error.code === "app_not_responding" || error.code === "internal");

@@ -7,7 +7,7 @@ import { Mutex } from "async-mutex";
 import { DeskhandError } from "../../errors";
 import { LIMITS } from "../../limits";
 import { Rpc } from "../../rpc";
-import { ownSocket, socketsToTry } from "./presence";
+import { hasDisplay, ownSocket, socketsToTry } from "./presence";
 import {
   type Answer,
   failure,
@@ -75,6 +75,8 @@ export class ServiceClient {
   }
 
   private async join(): Promise<Rpc | undefined> {
+    if (this.link && hasDisplay(this.options.env)) return this.link.rpc;
+
     for (const path of socketsToTry(this.options.env)) {
       if (this.link?.path === path) return this.link.rpc;
       const socket = await dial(path);

@@ -4,6 +4,10 @@ import { runFolder, shortHash } from "../../state/paths";
 
 const NO_DISPLAY = "none.sock";
 
+export function hasDisplay({ DISPLAY, WAYLAND_DISPLAY }: NodeJS.ProcessEnv): boolean {
+  return Boolean(DISPLAY || WAYLAND_DISPLAY);
+}
+
 /** The socket of the service for the desktop that `env` names. */
 export function ownSocket(env: NodeJS.ProcessEnv): string {
   // ":0" and ":0.0" are one desktop.
@@ -14,7 +18,7 @@ export function ownSocket(env: NodeJS.ProcessEnv): string {
 /** Many MCP hosts strip DISPLAY. Such a client first tries the one desktop's service, if there is just one. */
 export function socketsToTry(env: NodeJS.ProcessEnv): string[] {
   const own = ownSocket(env);
-  if (basename(own) !== NO_DISPLAY) return [own];
+  if (hasDisplay(env)) return [own];
   const folder = runFolder(env);
   const others = readdirSync(folder).filter((name) => name.endsWith(".sock") && name !== NO_DISPLAY);
   return [...(others.length === 1 ? others.map((name) => join(folder, name)) : []), own];

@@ -21,6 +21,14 @@ const YOUNG_MS = 20_000;
 const WAKING_MS = 5_000;
 const CATCHING_UP_MS = 700;
 
+/** What the display server knows and can do. */
+export interface WindowHost {
+  pidOf(id: string): number;
+  windowOf(id: string): HostWindow;
+  /** Makes an app draw a window though it is covered. True if it was not doing so before. */
+  uncover(id: string): Promise<boolean>;
+}
+
 export class AtspiAccessibility implements Accessibility {
   /** Processes that were waited for once, in vain. */
   private readonly treeless = new Set<number>();
@@ -28,13 +36,11 @@ export class AtspiAccessibility implements Accessibility {
 
   constructor(
     private readonly bus: AccessibilityBus,
-    private readonly windowOf: (id: string) => HostWindow,
-    /** Makes an app draw a window though it is covered. True if it was not doing so before. */
-    private readonly uncover: (id: string) => Promise<boolean>,
+    private readonly host: WindowHost,
   ) {}
 
   tree: Accessibility["tree"] = async ({ window, scope, node }, signal) => {
-    const opened = await this.open(window, scope, signal);
+    const opened = await this.open(window, scope, `${scope} ${node ?? ""}`, signal);
     if (!opened && node !== undefined) throw gone();
     if (!opened) return null;
     const { walk, top } = opened;
@@ -46,7 +52,7 @@ export class AtspiAccessibility implements Accessibility {
     }
     if (node !== undefined) return cell ? this.corrected(window, root) : root;
     if (walk.skew) this.skews.set(window, walk.skew);
-    const waking = walk.client.toolkit === "chromium" && performance.now() - walk.client.openedAt < WAKING_MS;
+    const waking = walk.client.toolkit === "chromium" && performance.now() - walk.client.app.openedAt < WAKING_MS;
     if (waking && !hasPage(root)) root.states.push("busy");
     const popups: UiNode = { ...root, children: [] };
     await walk.visitAll(popups, top.popups, {});
@@ -62,7 +68,7 @@ export class AtspiAccessibility implements Accessibility {
   };
 
   cell: Accessibility["cell"] = async ({ window, node, row, column }, signal) => {
-    const walk = (await this.open(window, "all", signal))?.walk;
+    const walk = (await this.open(window, "all", "cell", signal))?.walk;
     const { ref } = parseId(node);
     const [rows = 0, columns = 0] = await Promise.all(
       ["NRows", "NColumns"].map((name) => walk?.client.get<number>(ref, "Table", name)),
@@ -153,15 +159,19 @@ export class AtspiAccessibility implements Accessibility {
   private async open(
     id: string,
     scope: "visible" | "all",
+    purpose: string,
     signal?: AbortSignal,
   ): Promise<{ walk: Walk; top: TopLevel } | undefined> {
-    const window = this.windowOf(id);
-    const client = await this.clientOf(window.pid, signal);
-    client?.requireAwake();
+    const client = await this.clientOf(this.host.pidOf(id), signal);
+    if (!client) return void this.host.windowOf(id);
+    client.requireAwake();
     // Chromium stops updating the tree of a covered page, and catches up with no event that says when.
-    if (client?.toolkit === "chromium" && (await this.uncover(id))) await pause(CATCHING_UP_MS, undefined, { signal });
-    const top = client && (await findTopLevel(client, window));
-    return client && top && { walk: new Walk(client, top.placement, scope, signal), top };
+    if (client.toolkit === "chromium" && (await this.host.uncover(id)))
+      await pause(CATCHING_UP_MS, undefined, { signal });
+    // The app works on its answers while the display server is asked about the window.
+    const reading = client.read(`${id} ${purpose}`);
+    const top = await findTopLevel(reading, this.host.windowOf(id));
+    return top && { walk: new Walk(reading, top.placement, scope, signal), top };
   }
 
   private async clientOf(pid: number, signal?: AbortSignal): Promise<AppClient | undefined> {
@@ -180,7 +190,7 @@ export class AtspiAccessibility implements Accessibility {
   }
 
   private async resolve({ window, node }: AtNode): Promise<[AppClient, Ref]> {
-    const client = await this.bus.clientOf(this.windowOf(window).pid);
+    const client = await this.bus.clientOf(this.host.pidOf(window));
     client?.requireAwake();
     const { ref: own, cell } = parseId(node);
     const ref = cell ? await client?.call<Ref>(own, "Table", "GetAccessibleAt", "ii", [cell.row, cell.column]) : own;

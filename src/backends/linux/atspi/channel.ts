@@ -1,9 +1,31 @@
 import dbus, { type DBusConnection, type Message } from "dbus-native";
+import { marshall } from "dbus-native/lib/message";
 import { RESPONSE_MS } from "../responsiveness";
 
 const METHOD_RETURN = 2;
 const ERROR = 3;
 const SIGNAL = 4;
+/** Where a message's header holds its serial. */
+const SERIAL_AT = 8;
+
+export interface Request {
+  destination: string;
+  path: string;
+  interface: string;
+  member: string;
+  signature?: string;
+  body?: unknown[];
+}
+
+/** A request in its wire form, which can be sent any number of times. */
+export interface Packet {
+  destination: string;
+  bytes: Buffer;
+}
+
+export function pack(request: Request): Packet {
+  return { destination: request.destination, bytes: marshall({ ...request, serial: 1 }) };
+}
 
 /** An error reply, or `closed` or `silent` when there was none. */
 export class CallError extends Error {
@@ -26,10 +48,17 @@ export class Channel {
   closed = false;
   onSignal?: (message: Message) => void;
   private serial = 0;
+  private connected = false;
+  /** What goes out in one write, once the code that is running has asked all that it will. */
+  private outbox: { bytes: Buffer; serial: number }[] = [];
   private readonly waiting = new Map<number, Waiter>();
   private readonly peers = new Map<string, { calls: number; timer: NodeJS.Timeout }>();
 
   private constructor(private readonly connection: DBusConnection) {
+    connection.on("connect", () => {
+      this.connected = true;
+      this.flush();
+    });
     connection.on("message", (message) => this.receive(message));
     connection.on("error", () => this.close());
     connection.on("close", () => this.close());
@@ -54,10 +83,14 @@ export class Channel {
     signature?: string,
     body?: unknown[],
   ): Promise<unknown[]> {
+    return this.send(pack({ destination, path, interface: iface, member, signature, body }));
+  }
+
+  send({ destination, bytes }: Packet): Promise<unknown[]> {
     return new Promise((resolve, reject) => {
       if (this.closed) return reject(new CallError("closed"));
       const serial = ++this.serial;
-      this.connection.message({ serial, destination, path, interface: iface, member, signature, body });
+      if (this.outbox.push({ bytes, serial }) === 1) process.nextTick(() => this.flush());
       this.waiting.set(serial, { destination, resolve, reject });
       const peer = this.peers.get(destination) ?? {
         calls: 0,
@@ -66,6 +99,17 @@ export class Channel {
       this.peers.set(destination, peer);
       peer.calls++;
     });
+  }
+
+  flush(): void {
+    if (!this.connected || this.closed || this.outbox.length === 0) return;
+    const all = Buffer.concat(this.outbox.map(({ bytes }) => bytes));
+    let start = 0;
+    for (const { bytes, serial } of this.outbox.splice(0)) {
+      all.writeUInt32LE(serial, start + SERIAL_AT);
+      start += bytes.length;
+    }
+    this.connection.stream.write(all);
   }
 
   callBus(member: string, signature?: string, body?: unknown[]): Promise<unknown[]> {

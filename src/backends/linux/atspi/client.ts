@@ -1,37 +1,20 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { DeskhandError } from "../../../errors";
 import { runStateOf } from "../apps/processes";
 import { notResponding } from "../responsiveness";
-import { CallError, Channel } from "./channel";
-import { isFieldRole, type Ref } from "./constants";
+import { type CallError, Channel, type Packet, pack, type Request } from "./channel";
+import type { Ref } from "./constants";
+import { Inquiry, type Interface, type Kind, PROPERTIES, unanswered } from "./inquiry";
+import { type Questions, Reading } from "./reading";
 
 export const ROOT_PATH = "/org/a11y/atspi/accessible/root";
-const PROPERTIES = "org.freedesktop.DBus.Properties";
 /** An action that opens a modal dialog may not answer until that closes. */
 const ACTION_REPLY_MS = 200;
 
-type Interface =
-  | "Accessible"
-  | "Action"
-  | "Application"
-  | "Component"
-  | "EditableText"
-  | "Selection"
-  | "Table"
-  | "TableCell"
-  | "Text"
-  | "Value";
-
-/** What never changes about a node. */
-export interface Kind {
-  role: number;
-  interfaces: string[];
-}
 const REMEMBERED_SHOWN = 20;
-const REMEMBERED_KINDS = 100_000;
+const REMEMBERED_READINGS = 8;
 
 /** Calls to one app: over a socket of its own where it offers one, which is several times faster than the bus. */
-export class AppClient {
+export class AppClient extends Inquiry {
   toolkit = "";
   version = "";
   readonly openedAt = performance.now();
@@ -40,13 +23,16 @@ export class AppClient {
   private direct?: Channel;
   private readonly idleActors: Channel[] = [];
   private readonly busyActors = new Set<Channel>();
-  private readonly kinds = new Map<string, Kind>();
+  readonly kinds = new Map<string, Kind>();
+  private readonly readings = new Map<string, Questions>();
 
   private constructor(
     private readonly bus: Channel,
     readonly roots: Ref[],
-    private readonly pid: number,
-  ) {}
+    readonly pid: number,
+  ) {
+    super();
+  }
 
   static async open(bus: Channel, roots: Ref[], pid: number): Promise<AppClient> {
     const client = new AppClient(bus, roots, pid);
@@ -79,14 +65,6 @@ export class AppClient {
     return this.roots.at(-1) ?? ["", ROOT_PATH];
   }
 
-  get isGtk4(): boolean {
-    return this.toolkit === "gtk" && this.version.startsWith("4");
-  }
-
-  get isGtk3(): boolean {
-    return this.toolkit === "gtk" && !this.isGtk4;
-  }
-
   /** Qt's context menus hang in no tree. They are known only from the event that says that they show. */
   noteShown(ref: Ref): void {
     if (this.toolkit === "qt")
@@ -97,50 +75,22 @@ export class AppClient {
     if (runStateOf(this.pid) === "T") throw notResponding();
   }
 
-  /** The reply's first value. Undefined when the node is gone, or has no such method. */
-  async call<Value>(
-    ref: Ref,
-    iface: Interface,
-    member: string,
-    signature?: string,
-    body?: unknown[],
-  ): Promise<Value | undefined> {
-    return (await this.callAll(ref, iface, member, signature, body))?.[0] as Value | undefined;
+  ask(request: Request): Promise<unknown[]> {
+    return this.channelFor(request.destination).send(pack(request));
   }
 
-  callAll(
-    ref: Ref,
-    iface: Interface,
-    member: string,
-    signature?: string,
-    body?: unknown[],
-  ): Promise<unknown[] | undefined> {
-    return this.channelFor(ref)
-      .call(ref[0], ref[1], `org.a11y.atspi.${iface}`, member, signature, body)
-      .catch(unanswered);
+  send(packet: Packet): Promise<unknown[]> {
+    return this.channelFor(packet.destination).send(packet);
   }
 
-  async get<Value>(ref: Ref, iface: Interface, property: string): Promise<Value | undefined> {
-    const reply = await this.channelFor(ref)
-      .call(ref[0], ref[1], PROPERTIES, "Get", "ss", [`org.a11y.atspi.${iface}`, property])
-      .catch(unanswered);
-    return reply?.[0] as Value | undefined;
-  }
-
-  async kindOf(ref: Ref): Promise<Kind | undefined> {
-    const key = ref[0] + ref[1];
-    const known = this.kinds.get(key);
-    if (known) return known;
-    const [role, names] = await Promise.all([
-      this.call<number>(ref, "Accessible", "GetRole"),
-      this.call<string[]>(ref, "Accessible", "GetInterfaces"),
-    ]);
-    if (role === undefined || !names) return undefined;
-    const kind = { role, interfaces: names.map((name) => name.slice(name.lastIndexOf(".") + 1)) };
-    if (this.kinds.size >= REMEMBERED_KINDS) this.kinds.clear();
-    // A field can turn into a password field and back.
-    if (!kind.interfaces.includes("EditableText") && !isFieldRole(role)) this.kinds.set(key, kind);
-    return kind;
+  /** Begins a reading of what `subject` names. Its first questions are on their way when this returns. */
+  read(subject: string): Reading {
+    const reading = new Reading(this, this.readings.get(subject));
+    this.channelFor(this.root[0]).flush();
+    this.readings.delete(subject);
+    this.readings.set(subject, reading.asked);
+    for (const oldest of [...this.readings.keys()].slice(0, -REMEMBERED_READINGS)) this.readings.delete(oldest);
+    return reading;
   }
 
   /**
@@ -191,13 +141,7 @@ export class AppClient {
     for (const channel of [this.direct, ...this.idleActors, ...this.busyActors]) channel?.close();
   }
 
-  private channelFor([name]: Ref): Channel {
+  private channelFor(name: string): Channel {
     return this.direct && !this.direct.closed && name === this.root[0] ? this.direct : this.bus;
   }
-}
-
-function unanswered(error: unknown): undefined {
-  if (!(error instanceof CallError)) throw DeskhandError.from(error);
-  if (error.reason === "silent") throw notResponding();
-  return undefined;
 }

@@ -7,6 +7,8 @@ export type Ref = [name: string, path: string];
 export const COORD_TYPE = { SCREEN: 0, WINDOW: 1 } as const;
 export const SCROLL_ANYWHERE = 6;
 export const RELATION_LABELLED_BY = 2;
+export const MATCH_ALL = 1;
+export const SORT_ORDER_CANONICAL = 1;
 export const STATE = {
   ACTIVE: 1,
   ARMED: 2,

@@ -1,7 +1,7 @@
 import { centre, contains, offsetBy, relativeTo } from "../../../geometry";
 import type { Rect } from "../../backend";
-import type { AppClient } from "./client";
 import { COORD_TYPE, hasState, ourRole, type Ref, ROLE } from "./constants";
+import type { Reading } from "./reading";
 
 /** What the display server knows of a window. All three rectangles are on the screen. */
 export interface HostWindow {
@@ -23,7 +23,7 @@ type Extents = [x: number, y: number, width: number, height: number];
 /** Turns the positions that an app reports into pixels of its window, and back. */
 export class Placement {
   private constructor(
-    private readonly client: AppClient,
+    private readonly client: Reading,
     readonly coordinates: number,
     private readonly scale: number,
     private readonly offset: { x: number; y: number },
@@ -34,7 +34,7 @@ export class Placement {
   ) {}
 
   /** Toolkits report logical pixels, and none says at which scale. It follows from how wide each says the window is. */
-  static of(client: AppClient, { bounds, outer, frame, popups }: HostWindow, [, , width]: Extents): Placement {
+  static of(client: Reading, { bounds, outer, frame, popups }: HostWindow, [, , width]: Extents): Placement {
     const ratios = [bounds, outer, frame].map((rect) => rect.width / Math.max(1, width));
     const error = (ratio: number): number => Math.abs(ratio * 4 - Math.round(ratio * 4));
     const [best = 1] = ratios.toSorted((a, b) => error(a) - error(b));
@@ -80,28 +80,32 @@ export interface TopLevel {
 }
 
 /** Finds the node of a window among the app's top-level nodes: by title, and among equal titles by place and size. */
-export async function findTopLevel(client: AppClient, window: HostWindow): Promise<TopLevel | undefined> {
-  const children = await Promise.all(client.roots.map((root) => client.call<Ref[]>(root, "Accessible", "GetChildren")));
+export async function findTopLevel(client: Reading, window: HostWindow): Promise<TopLevel | undefined> {
+  const children = await Promise.all(
+    client.app.roots.map((root) => client.call<Ref[]>(root, "Accessible", "GetChildren")),
+  );
   const tops = await Promise.all(
-    [...children.flatMap((refs) => refs ?? []), ...(window.popups.length > 0 ? client.shown : [])].map(async (ref) => {
-      const [name = "", states = [], kind, extents = [0, 0, 0, 0] as Extents] = await Promise.all([
-        client.get<string>(ref, "Accessible", "Name"),
-        client.call<number[]>(ref, "Accessible", "GetState"),
-        client.kindOf(ref),
-        client.call<Extents>(ref, "Component", "GetExtents", "u", [
-          client.isGtk4 ? COORD_TYPE.WINDOW : COORD_TYPE.SCREEN,
-        ]),
-      ]);
-      const role = ourRole(kind?.role ?? 0);
-      const popup = (kind?.role === ROLE.WINDOW && !client.isGtk4) || ["menu", "tooltip", "list"].includes(role);
-      return {
-        ref,
-        name,
-        extents,
-        popup,
-        showing: hasState(states, "SHOWING") || (client.isGtk4 && hasState(states, "VISIBLE")),
-      };
-    }),
+    [...children.flatMap((refs) => refs ?? []), ...(window.popups.length > 0 ? client.app.shown : [])].map(
+      async (ref) => {
+        const [name = "", states = [], kind, extents = [0, 0, 0, 0] as Extents] = await Promise.all([
+          client.get<string>(ref, "Accessible", "Name"),
+          client.call<number[]>(ref, "Accessible", "GetState"),
+          client.kindOf(ref),
+          client.call<Extents>(ref, "Component", "GetExtents", "u", [
+            client.isGtk4 ? COORD_TYPE.WINDOW : COORD_TYPE.SCREEN,
+          ]),
+        ]);
+        const role = ourRole(kind?.role ?? 0);
+        const popup = (kind?.role === ROLE.WINDOW && !client.isGtk4) || ["menu", "tooltip", "list"].includes(role);
+        return {
+          ref,
+          name,
+          extents,
+          popup,
+          showing: hasState(states, "SHOWING") || (client.isGtk4 && hasState(states, "VISIBLE")),
+        };
+      },
+    ),
   );
   const distance = ({ extents: [x, y, width, height] }: { extents: Extents }): number =>
     Math.min(
@@ -113,7 +117,7 @@ export async function findTopLevel(client: AppClient, window: HostWindow): Promi
       ),
     );
   const candidates = tops.filter(
-    ({ ref, showing, popup }) => !popup && !client.shown.includes(ref) && (showing || window.minimized),
+    ({ ref, showing, popup }) => !popup && !client.app.shown.includes(ref) && (showing || window.minimized),
   );
   const titled = candidates.filter(({ name }) => name === window.title);
   const [best] = (titled.length > 0 ? titled : candidates).toSorted((a, b) => distance(a) - distance(b));

@@ -17,8 +17,10 @@ export function isSheet(columns: number): boolean {
   return columns >= SHEET_COLUMNS;
 }
 
-function cellRef({ client }: Walk, table: Ref, { row, column }: Address): Promise<Ref | undefined> {
-  return client.call<Ref>(table, "Table", "GetAccessibleAt", "ii", [row, column]);
+async function cellRef({ client }: Walk, table: Ref, { row, column }: Address): Promise<Ref | undefined> {
+  const cell = await client.call<Ref>(table, "Table", "GetAccessibleAt", "ii", [row, column]);
+  if (cell) client.markFleeting(cell);
+  return cell;
 }
 
 /** Reads a table's cells by their addresses. False when its children are to be read like any others. */

@@ -1,27 +1,23 @@
 import type { TextState } from "../../backend";
-import type { AppClient } from "./client";
 import { type Ref, ROLE } from "./constants";
+import type { Inquiry } from "./inquiry";
 
 /** What stands in a text for each child. */
 export const EMBEDDED = "\ufffc";
 const DEEPEST_NESTING = 8;
 
 /** Qt counts in UTF-16 units, and the others in characters as the specification has it. */
-export function toOffset(client: AppClient, text: string, index: number): number {
+export function toOffset(client: Inquiry, text: string, index: number): number {
   return client.toolkit === "qt" ? index : [...text.slice(0, index)].length;
 }
 
-function toIndex(client: AppClient, text: string, offset: number): number {
+function toIndex(client: Inquiry, text: string, offset: number): number {
   if (client.toolkit === "qt" || !/[\ud800-\udbff]/.test(text)) return Math.min(offset, text.length);
   return [...text].slice(0, offset).join("").length;
 }
 
 /** The start of a node's text, and the length of all of it. Some toolkits answer an end past the text with nothing. */
-export async function previewText(
-  client: AppClient,
-  ref: Ref,
-  limit: number,
-): Promise<{ text: string; length: number }> {
+export async function previewText(client: Inquiry, ref: Ref, limit: number): Promise<{ text: string; length: number }> {
   const length = (await client.get<number>(ref, "Text", "CharacterCount")) ?? 0;
   const text =
     length > 0 && limit > 0
@@ -30,7 +26,7 @@ export async function previewText(
   return { text: text ?? "", length };
 }
 
-export async function readText(client: AppClient, ref: Ref): Promise<TextState | null> {
+export async function readText(client: Inquiry, ref: Ref): Promise<TextState | null> {
   const kind = await client.kindOf(ref);
   if (!kind?.interfaces.includes("Text")) return null;
   const password = kind.role === ROLE.PASSWORD_TEXT;
@@ -39,10 +35,7 @@ export async function readText(client: AppClient, ref: Ref): Promise<TextState |
     client.get<number>(ref, "Text", "CaretOffset"),
     client.call<number>(ref, "Text", "GetNSelections"),
   ]);
-  const selection =
-    selections > 0
-      ? ((await client.callAll(ref, "Text", "GetSelection", "i", [0])) as number[] | undefined)
-      : undefined;
+  const selection = selections > 0 ? await client.selectionOf(ref) : undefined;
   // The text of a number field in Chromium can lag behind its value.
   const number =
     client.toolkit === "chromium" && kind.role === ROLE.SPIN_BUTTON && raw !== ""
@@ -66,7 +59,7 @@ export async function readText(client: AppClient, ref: Ref): Promise<TextState |
 }
 
 /** Rich text with the text of each child in its place. A text of nothing but children is one of paragraphs. */
-export async function withChildren(client: AppClient, ref: Ref, text: string, depth = 0): Promise<string> {
+export async function withChildren(client: Inquiry, ref: Ref, text: string, depth = 0): Promise<string> {
   if (!text.includes(EMBEDDED) || depth > DEEPEST_NESTING) return text.replaceAll(EMBEDDED, "");
   const children = (await client.call<Ref[]>(ref, "Accessible", "GetChildren")) ?? [];
   const texts = await Promise.all(

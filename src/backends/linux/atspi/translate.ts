@@ -1,10 +1,10 @@
 import type { Role, State } from "../../backend";
-import type { AppClient, Kind } from "./client";
 import { hasState, ourRole, ROLE } from "./constants";
+import type { Inquiry, Kind } from "./inquiry";
 
 const NEVER_DISABLED: Role[] = ["document", "group", "heading", "image", "scrollarea", "status", "text", "window"];
 
-export function cleanName(client: AppClient, name: string, role: Role): string {
+export function cleanName(client: Inquiry, name: string, role: Role): string {
   // This changes by itself, and would pass for a reaction.
   if (client.toolkit === "chromium" && role === "tab") return name.replace(/ - (High )?memory usage - .*$/i, "");
   if (role === "image" && name === "Spinner") return "";

@@ -1,9 +1,20 @@
 import { offsetBy, relativeTo } from "../../../geometry";
 import { type Point, type Role, type UiNode, VALUE_PREVIEW } from "../../backend";
-import type { AppClient, Kind } from "./client";
-import { hasState, isNull, ourRole, RELATION_LABELLED_BY, type Ref, ROLE } from "./constants";
+import {
+  hasState,
+  isNull,
+  MATCH_ALL,
+  ourRole,
+  RELATION_LABELLED_BY,
+  type Ref,
+  ROLE,
+  SORT_ORDER_CANONICAL,
+  STATE,
+} from "./constants";
 import { idOf } from "./ids";
+import type { Kind } from "./inquiry";
 import type { Placement } from "./placement";
+import type { Reading } from "./reading";
 import { parseShortcut } from "./shortcuts";
 import { readTable } from "./tables";
 import { EMBEDDED, previewText, withChildren } from "./text";
@@ -12,6 +23,7 @@ import { cleanName, roleOf, statesOf } from "./translate";
 /** A tree from another program may be endless. */
 const MOST_NODES = 150_000;
 const MOST_CHILDREN = 50_000;
+const MANY_CHILDREN = 30;
 
 /** With a name, these say all that their children would. */
 const LEAVES: Role[] = ["button", "checkbox", "link", "option", "radio", "scrollbar", "slider", "togglebutton"];
@@ -58,7 +70,7 @@ export class Walk {
   private readonly seen = new Set<string>();
 
   constructor(
-    readonly client: AppClient,
+    readonly client: Reading,
     readonly placement: Placement,
     readonly scope: "visible" | "all",
     private readonly signal?: AbortSignal,
@@ -179,7 +191,21 @@ export class Walk {
         return;
       }
     }
-    await this.visitAll(node, (await client.call<Ref[]>(ref, "Accessible", "GetChildren")) ?? [], context);
+    await this.visitAll(node, await this.childrenOf(node, ref, kind), context);
+  }
+
+  /** Where most children are likely off screen, the app picks out the others: that is one call, and not one for each. */
+  private async childrenOf(node: UiNode, ref: Ref, { interfaces }: Kind): Promise<Ref[]> {
+    const { client } = this;
+    const all = async (): Promise<Ref[]> => (await client.call<Ref[]>(ref, "Accessible", "GetChildren")) ?? [];
+    if (this.scope === "all" || !interfaces.includes("Collection")) return all();
+    if (client.toolkit === "chromium") {
+      const count = (await client.get<number>(ref, "Accessible", "ChildCount")) ?? 0;
+      const showing = count > MANY_CHILDREN ? await showingChildren(client, ref) : undefined;
+      if (showing && showing.length < count) node.omitted = count - showing.length;
+      return showing ?? (count > 0 ? all() : []);
+    }
+    return (node.role === "menu" ? await showingChildren(client, ref) : undefined) ?? all();
   }
 
   private async readValue(node: UiNode, ref: Ref, { interfaces }: Kind): Promise<void> {
@@ -245,6 +271,11 @@ export class Walk {
     if (node.name === (field ?? node).value || (client.toolkit === "gtk" && /^[a-z][a-z\d_-]*$/.test(node.name)))
       node.name = "";
   }
+}
+
+function showingChildren(client: Reading, ref: Ref): Promise<Ref[] | undefined> {
+  const rule = [[1 << STATE.SHOWING, 0], MATCH_ALL, [], MATCH_ALL, [], MATCH_ALL, [], MATCH_ALL, false];
+  return client.call(ref, "Collection", "GetMatches", "(aiia{ss}iaiiasib)uib", [rule, SORT_ORDER_CANONICAL, 0, false]);
 }
 
 /** Moves a node, with all that is inside it. */

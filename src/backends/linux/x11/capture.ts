@@ -3,10 +3,11 @@ import { intersect, offsetBy, relativeTo } from "../../../geometry";
 import type { Capture, Rect } from "../../backend";
 import { encode } from "../../frames/encode";
 import { blankFrame, differenceOf, type Frame, fill, paint } from "../../frames/frame";
+import { giveMemory } from "../../frames/memory";
 import { notResponding } from "../responsiveness";
 import type { XConnection } from "./connection";
 import { PixelReader } from "./pixels";
-import { frameOf, hasCompositor, isViewable, popupsOf, readStack, shapeOf } from "./stack";
+import { hasCompositor, popupsOf, readStack, shapeOf } from "./stack";
 import type { Surfaces } from "./surfaces";
 import type { X11Windows, XWindow } from "./windows";
 
@@ -30,10 +31,12 @@ export class X11Capture implements Capture {
     encode(await this.frameOf(window, request.region), request);
 
   difference: Capture["difference"] = async ({ window }) => {
-    const before = this.compared;
     const frame = await this.frameOf(window);
+    const before = this.compared;
     this.compared = { window, frame };
-    return before?.window === window ? differenceOf(before.frame, frame) : null;
+    const box = before?.window === window ? differenceOf(before.frame, frame) : null;
+    if (before) giveMemory(before.frame.pixels);
+    return box;
   };
 
   screen: Capture["screen"] = async ({ bounds, reveal, ...request }) => {
@@ -51,23 +54,28 @@ export class X11Capture implements Capture {
         "stale_image",
         "That area is no longer on the screen. Take a new screenshot of the display.",
       );
-    const byFrame = new Map(this.windows.all().map((window) => [frameOf(x, window.xid), window]));
+    const byFrame = new Map(this.windows.all().map((window) => [window.frame, window]));
     const frame = blankFrame(area, MASK_COLOUR);
     const composited = hasCompositor(x);
-    for (const layer of readStack(x)) {
-      const { id, rect, pid, popup, drawn } = layer;
+    for (const { id, rect, pid, popup, drawn, shape } of readStack(x).map((layer) => ({
+      ...layer,
+      shape: shapeOf(x, layer),
+    }))) {
       const window = byFrame.get(id);
       if (!drawn || pid === process.pid) continue;
       // What lies behind a window shows through the shadow that it draws itself.
       const solid = window && window.outer.width !== window.bounds.width ? window.bounds : rect;
       const revealed = window ? reveal.has(window.pid) : popup && reveal.has(pid);
       // A compositor may blend a window with what is beneath, but then the window has pixels of its own.
-      const source = revealed && composited ? this.ownPixels(id, area) : revealed ? screen : undefined;
-      for (const part of shapeOf(x, layer).flatMap((each) => intersect(each, solid) ?? [])) {
+      const source: Frame | undefined =
+        revealed && composited ? this.ownPixels(id, area) : revealed ? screen : undefined;
+      for (const part of shape().flatMap((each) => intersect(each, solid) ?? [])) {
         if (source) paint(frame, source, part);
         else fill(frame, part, MASKED_WINDOW_COLOUR);
       }
+      if (source && source !== screen) giveMemory(source.pixels);
     }
+    giveMemory(screen.pixels);
     return frame;
   }
 
@@ -79,19 +87,16 @@ export class X11Capture implements Capture {
   }
 
   private async frameOf(id: string, region?: Rect): Promise<Frame> {
-    const { x } = this;
-    const unmapped = new DeskhandError(
-      "blank_frame",
-      "The window is minimized or on another workspace, so it has no pixels. Restore it with computer_window, or use computer_observe.",
-    );
-    const drawn = await this.surfaces.prepare(this.windows.get(id));
-    const window = this.windows.get(id);
-    if (!isViewable(x, window.xid)) throw unmapped;
+    let window = this.windows.get(id);
+    const waits = !this.surfaces.isPrepared(window);
+    const drawn = !waits || (await this.surfaces.prepare(window));
+    if (waits) window = this.windows.get(id);
+    if (!window.viewable) throw unmapped();
     if (!drawn) throw notResponding(window.app.name);
     const popups = this.popupsOf(window);
     const area = region ?? popups.reduce(enclosing, relativeTo(window.bounds, window.bounds));
     const own = this.read(window, area);
-    if (!own) throw unmapped;
+    if (!own) throw unmapped();
     if (popups.length === 0 && own.width === area.width && own.height === area.height) return own;
     const frame = blankFrame(area, MASK_COLOUR);
     paint(frame, own);
@@ -99,9 +104,9 @@ export class X11Capture implements Capture {
     return frame;
   }
 
-  private read({ xid, bounds, outer }: XWindow, area: Rect): Frame | undefined {
+  private read({ xid, bounds, outer, border }: XWindow, area: Rect): Frame | undefined {
     const part = intersect(area, relativeTo(bounds, bounds)) ?? { x: 0, y: 0, width: 1, height: 1 };
-    const border = this.x.ask("GetGeometry", [xid])?.readUInt16LE(20) ?? 0;
+
     using pixmap = this.surfaces.pixmapOf(xid);
     const frame = this.reader.read(
       pixmap.id,
@@ -113,9 +118,9 @@ export class X11Capture implements Capture {
   /** The app's open popups, each with only its own pixels. */
   private popupsOf({ pid, bounds }: XWindow): (Frame & { translucent: boolean })[] {
     const { x } = this;
-    const stack = readStack(x);
-    const screen = x.rect(x.root)();
-    return popupsOf(stack, pid).flatMap((popup) => {
+    const popups = popupsOf(x, pid);
+    const screen = popups.length > 0 ? x.rect(x.root)() : undefined;
+    return popups.flatMap((popup) => {
       const inner = x.rect(popup.id)();
       const part = inner && screen && intersect(inner, screen);
       using pixmap = this.surfaces.pixmapOf(popup.id);
@@ -123,11 +128,19 @@ export class X11Capture implements Capture {
       const pixels = own ?? (inner && part && this.reader.read(popup.id, relativeTo(part, inner)));
       if (!part || !pixels) return [];
       const frame = { ...pixels, ...part };
-      for (const above of own ? [] : stack.slice(stack.indexOf(popup) + 1))
+      const stack = own ? [] : readStack(x);
+      for (const above of stack.slice(stack.findIndex(({ id }) => id === popup.id) + 1))
         if (above.drawn && above.pid !== pid) fill(frame, above.rect, MASK_COLOUR);
       return [{ ...relativeTo(frame, bounds), translucent: x.ask("GetGeometry", [popup.id])?.[1] === 32 }];
     });
   }
+}
+
+function unmapped(): DeskhandError {
+  return new DeskhandError(
+    "blank_frame",
+    "The window is minimized or on another workspace, so it has no pixels. Restore it with computer_window, or use computer_observe.",
+  );
 }
 
 function enclosing(one: Rect, other: Rect): Rect {

@@ -2,12 +2,16 @@ import { DeskhandError } from "../../../errors";
 import { quote } from "../../../quote";
 import type { Rect } from "../../backend";
 import { addressOf, copyOut, native, type Pointer, whenReadable } from "./native";
-import { CW, EVENT, MASK, NONE, pack, REQUESTS, type RequestName, words, wordsIn } from "./requests";
+import { CW, EVENT, MASK, NONE, pack, packInto, REQUESTS, type RequestName, words, wordsIn } from "./requests";
 
 const XCB_REQUEST_CHECKED = 1;
 const ANY_PROPERTY_TYPE = 0;
 const WHOLE_PROPERTY = 0x1fffffff;
 const IOVEC_BYTES = 16;
+/** After the description, libxcb wants room for two entries of its own before the three of a request. */
+const PARTS_AT = 4 * IOVEC_BYTES;
+const HEAD_AT = PARTS_AT + 3 * IOVEC_BYTES;
+const LONGEST_HEAD = 128;
 const PADDING = Buffer.allocUnsafeSlow(4).fill(0);
 
 /** A reply that is on its way. Undefined stands for an X error, which mostly means that a window has gone. */
@@ -31,8 +35,11 @@ export class XConnection {
   private readonly extensions = new Map<string, { opcode: number; firstEvent: number } | undefined>();
   private readonly atoms = new Map<string, number>();
   private readonly unanswered: { sequence: number; reply?: Buffer; done: boolean }[] = [];
-  /** libxcb wants room for two entries of its own before the three of a request. */
-  private readonly vector = Buffer.allocUnsafeSlow(5 * IOVEC_BYTES);
+  /** Holds the request being sent: its description, the list of its parts, and the first of those. */
+  private readonly scratch = new DataView(new ArrayBuffer(HEAD_AT + LONGEST_HEAD));
+  private readonly address = addressOf(Buffer.from(this.scratch.buffer));
+  private readonly partsAddress = this.address + BigInt(PARTS_AT);
+  private readonly headAddress = this.address + BigInt(HEAD_AT);
   private scheduled = false;
   private grabs = 0;
 
@@ -76,28 +83,27 @@ export class XConnection {
     return this.extensions.get(name);
   }
 
-  send(name: RequestName, fields: number[] = [], list: Buffer = PADDING.subarray(0, 0)): Pending<Buffer> {
+  send(name: RequestName, fields: number[] = [], list?: Buffer): Pending<Buffer> {
     const { opcode, layout, hasReply, isCore } = REQUESTS[name];
     const major = isCore ? opcode : this.requireExtension(name.slice(0, name.indexOf(".")));
-    const padded = (spelt: string, ...values: number[]): Buffer => {
-      const bytes = pack(spelt, ...values);
-      return bytes.length % 4 === 0 ? bytes : Buffer.concat([bytes, PADDING.subarray(0, -bytes.length & 3)]);
-    };
-    const head = isCore
-      ? padded(`x${layout[0]}xx${layout.slice(1)}`, ...fields)
-      : padded(`xBxx${layout}`, opcode, ...fields);
-    const parts = [head, list, PADDING.subarray(0, -list.length & 3)];
-    parts.forEach((part, index) => {
-      this.vector.writeBigUInt64LE(part.length > 0 ? addressOf(part) : 0n, (index + 2) * IOVEC_BYTES);
-      this.vector.writeBigUInt64LE(BigInt(part.length), (index + 2) * IOVEC_BYTES + 8);
-    });
+    const { scratch } = this;
+    packInto(scratch, HEAD_AT, "xBxx", [isCore ? (layout[0] === "x" ? 0 : (fields[0] ?? 0)) : opcode]);
+    const fieldsEnd = isCore
+      ? packInto(scratch, HEAD_AT + 4, layout.slice(1), layout[0] === "x" ? fields : fields.slice(1))
+      : packInto(scratch, HEAD_AT + 4, layout, fields);
+    const headEnd = packInto(scratch, fieldsEnd, "xxx".slice(0, -fieldsEnd & 3), []);
+    this.describePart(0, this.headAddress, headEnd - HEAD_AT);
+    if (list?.length) {
+      this.describePart(1, addressOf(list), list.length);
+      this.describePart(2, addressOf(PADDING), -list.length & 3);
+    }
     // An xcb_protocol_request_t with no extension: libxcb then leaves the second byte, the minor opcode, alone.
-    const description = pack("IIIIBBxxxxxx", parts.length, 0, 0, 0, major, hasReply ? 0 : 1);
+    packInto(scratch, 0, "IIIIBB", [list?.length ? 3 : 1, 0, 0, 0, major, hasReply ? 0 : 1]);
     const sequence = this.xcb.sendRequest(
       this.handle,
       hasReply ? XCB_REQUEST_CHECKED : 0,
-      addressOf(this.vector) + BigInt(2 * IOVEC_BYTES),
-      description,
+      this.partsAddress,
+      this.address,
     );
     this.schedule();
     if (!hasReply) return () => undefined;
@@ -209,8 +215,7 @@ export class XConnection {
   }
 
   /** Where a window is on the screen, inside its border. */
-  rect(window: number): Pending<Rect> {
-    const geometry = this.send("GetGeometry", [window]);
+  rect(window: number, geometry = this.send("GetGeometry", [window])): Pending<Rect> {
     const origin = this.send("TranslateCoordinates", [window, this.root, 0, 0]);
     return () => {
       const [size, place] = [geometry(), origin()];
@@ -293,6 +298,11 @@ export class XConnection {
       "unsupported",
       `This X server lacks the ${name} extension. Turn it on in the server's configuration.`,
     );
+  }
+
+  private describePart(index: number, address: Pointer, bytes: number): void {
+    this.scratch.setBigUint64(PARTS_AT + index * IOVEC_BYTES, address, true);
+    this.scratch.setBigUint64(PARTS_AT + index * IOVEC_BYTES + 8, BigInt(bytes), true);
   }
 
   private receive(): void {

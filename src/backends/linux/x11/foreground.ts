@@ -5,7 +5,7 @@ import { readKeymap, XKB_USE_CORE_KEYBOARD } from "./keymap";
 import type { Loans } from "./loans";
 import { WindowOrder } from "./order";
 import { CURRENT_TIME, EVENT, NONE } from "./requests";
-import { ancestry, focusOf, isViewable, popupsOf, readStack } from "./stack";
+import { ancestry, focusOf, isViewable, popupsOf } from "./stack";
 import type { XWindow } from "./windows";
 
 const ACTIVATION_MS = 2_000;
@@ -118,6 +118,6 @@ export class Foreground implements AsyncDisposable {
     if (this.hands.keys.length > 0 || this.hands.buttons.length > 0) return false;
     const free = catchKeys(x, focus);
     x.send("UngrabKeyboard", [CURRENT_TIME]);
-    return !free && popupsOf(readStack(x), pid).length === 0;
+    return !free && popupsOf(x, pid).length === 0;
   }
 }

@@ -17,7 +17,7 @@ import { PointerSender } from "./pointer";
 import { CURRENT_TIME, EVENT, NONE } from "./requests";
 import { AgentSeat } from "./seat";
 import { SpareKeys } from "./spare-keys";
-import { ancestry, focusOf, isViewable, popupsOf, readStack } from "./stack";
+import { ancestry, focusOf, popupsOf } from "./stack";
 import type { XWindow } from "./windows";
 
 /** The guard outlasts a call, for a dialog that opens late: first tight, and then loose. */
@@ -41,6 +41,7 @@ export class X11Input implements Input {
   private guard?: FocusGuard;
   private foreground?: Foreground;
   private lingering?: AbortController;
+  private typedInto?: { id: string; isQt: boolean };
 
   constructor(
     private readonly parts: GuardParts,
@@ -125,7 +126,7 @@ export class X11Input implements Input {
 
   private async sendInBackground(window: XWindow, events: InputEvent[], signal?: AbortSignal): Promise<void> {
     const { seat } = this;
-    if (!seat || !isViewable(this.parts.x, window.xid)) {
+    if (!seat || !window.viewable) {
       const why = seat
         ? "The window is minimized or on another workspace"
         : "This X server gives the agent no pointer and keyboard of its own";
@@ -138,7 +139,7 @@ export class X11Input implements Input {
     const focus = (): number => focusOf(seat.x);
     const isOwn = (): boolean => seat.x.pidOf(focus())() === window.pid;
     // An open popup may have been given the keys, and would close if they were taken from it.
-    const inPopup = isOwn() && popupsOf(readStack(seat.x), window.pid).length > 0;
+    const inPopup = isOwn() && popupsOf(seat.x, window.pid).length > 0;
     if (!inPopup && !ancestry(seat.x, focus()).includes(window.xid)) {
       this.guard?.focusAgent(window.xid);
       await this.parts.events.appCaughtUp(window, signal);
@@ -206,7 +207,7 @@ export class X11Input implements Input {
         reloaded,
         caughtUp,
         receiver,
-        sendAsClient: hands === this.agent && toolkitOf(window.pid) === "qt",
+        sendAsClient: hands === this.agent && this.isQt(window),
       });
       return keys;
     };
@@ -227,6 +228,12 @@ export class X11Input implements Input {
     } finally {
       await keys?.finish().catch(() => {});
     }
+  }
+
+  /** Finding out reads every mapping of the process, which is too slow for each key. */
+  private isQt({ id, pid }: XWindow): boolean {
+    if (this.typedInto?.id !== id) this.typedInto = { id, isQt: toolkitOf(pid) === "qt" };
+    return this.typedInto.isQt;
   }
 
   private release(): void {
@@ -254,7 +261,7 @@ export class X11Input implements Input {
         events.bell.ring();
       },
     });
-    const hasPopup = (): boolean => popupsOf(readStack(x), guard.subject.window?.pid ?? 0).length > 0;
+    const hasPopup = (): boolean => popupsOf(x, guard.subject.window?.pid ?? 0).length > 0;
     await events.bell.until(() => turned, TIGHT_MS, signal);
     await events.managerCaughtUp(signal);
     guard.loosen(false);
@@ -267,7 +274,7 @@ export class X11Input implements Input {
   /** A menu left open would keep the pointer from every other app. A tooltip holds no pointer, and gets no Escape. */
   private dismissMenus(target: XWindow | undefined): void {
     const { seat } = this;
-    const open = seat && target ? popupsOf(readStack(seat.x), target.pid) : [];
+    const open = seat && target ? popupsOf(seat.x, target.pid) : [];
     if (!seat || open.length === 0) return;
     const { x } = seat;
     const free =

@@ -3,13 +3,10 @@ import { hasEnded } from "../apps/processes";
 import type { XConnection } from "./connection";
 import { listPairs, type Pair } from "./devices";
 import { XKB_USE_CORE_KEYBOARD } from "./keymap";
-import { EVENT, NONE, pack, words } from "./requests";
+import { EVENT, NONE, pack, SHAPE, words } from "./requests";
 
 const PROPERTY = "_DESKHAND_LOANS";
 const PAIR_NAME = /^Deskhand \d+$/;
-
-// From shapeconst.h.
-export const SHAPE = { set: 0, union: 1, subtract: 3, input: 2 } as const;
 
 interface Borrowed {
   /** Pixels taken out of windows' input shapes. They are listed only for a window with a shape of its own. */

@@ -18,7 +18,7 @@ export interface Xcb {
   screens(setup: Pointer): ScreenIterator;
   nextScreen(iterator: ScreenIterator): void;
   generateId(connection: Pointer): number;
-  sendRequest(connection: Pointer, flags: number, vector: Pointer, request: Buffer): number;
+  sendRequest(connection: Pointer, flags: number, vector: Pointer, request: Pointer): number;
   waitForReply(connection: Pointer, sequence: number, error: [Pointer | null]): Pointer | null;
   pollForEvent(connection: Pointer): Pointer | null;
   flush(connection: Pointer): number;

@@ -16,9 +16,9 @@ import { Loans } from "./loans";
 import { Person } from "./person";
 import { NONE } from "./requests";
 import { Ring } from "./ring";
-import { frameOf, popupsOf, readStack } from "./stack";
+import { popupsOf } from "./stack";
 import { Surfaces } from "./surfaces";
-import { X11Windows } from "./windows";
+import { pidOf, X11Windows } from "./windows";
 
 const EXTENSIONS = {
   windows: ["X-Resource"],
@@ -81,15 +81,15 @@ export const open: OpenBackend = async (report) => {
     },
     windows,
     apps,
-    accessibility: new AtspiAccessibility(
-      bus,
-      (id) => {
+    accessibility: new AtspiAccessibility(bus, {
+      pidOf,
+      windowOf(id) {
         const window = windows.get(id);
-        const popups = popupsOf(readStack(x), window.pid).map(({ rect }) => rect);
-        return { ...window, popups, frame: x.rect(frameOf(x, window.xid))() ?? window.outer };
+        const frame = x.rect(window.frame);
+        return { ...window, popups: popupsOf(x, window.pid).map(({ rect }) => rect), frame: frame() ?? window.outer };
       },
-      (id) => surfaces.uncover(windows.get(id)),
-    ),
+      uncover: (id) => surfaces.uncover(id),
+    }),
     capture: new X11Capture(x, windows, surfaces),
     input,
     clipboard,

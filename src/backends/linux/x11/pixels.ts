@@ -1,6 +1,6 @@
 import { DeskhandError } from "../../../errors";
 import type { Rect } from "../../backend";
-import type { Frame } from "../../frames/frame";
+import { dirtyFrame, type Frame } from "../../frames/frame";
 import type { XConnection } from "./connection";
 import { native, type Pointer } from "./native";
 
@@ -21,7 +21,7 @@ export class PixelReader {
   read(drawable: number, area: Rect): Frame | undefined {
     const { x, y, width, height } = area;
     const bytes = width * height * 4;
-    const pixels = new Uint32Array(width * height);
+
     const segment = this.segmentOf(bytes);
     const shared =
       segment && this.x.ask("MIT-SHM.GetImage", [drawable, x, y, width, height, ALL_PLANES, Z_PIXMAP, segment.id, 0]);
@@ -34,9 +34,10 @@ export class PixelReader {
         `Screenshots need 24-bit colour, and this has ${depth}. Use computer_observe.`,
       );
     }
-    if (segment && shared) native().libc.memcpy(pixels, segment.at, bytes);
-    else reply.copy(new Uint8Array(pixels.buffer), 0, 32);
-    return { x, y, width, height, pixels };
+    const frame = dirtyFrame(area);
+    if (segment && shared) native().libc.memcpy(frame.pixels, segment.at, bytes);
+    else reply.copy(new Uint8Array(frame.pixels.buffer), 0, 32, 32 + bytes);
+    return frame;
   }
 
   private segmentOf(bytes: number): PixelReader["segment"] {

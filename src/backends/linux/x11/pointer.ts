@@ -2,9 +2,9 @@ import { DeskhandError } from "../../../errors";
 import { contains, offsetBy, relativeTo } from "../../../geometry";
 import type { Button, Point } from "../../backend";
 import { ALLOW, GRAB, type Hands } from "./hands";
-import { type Loans, pixels, SHAPE } from "./loans";
-import { CURRENT_TIME, EVENT, MASK, NONE } from "./requests";
-import { frameOf, type Layer, popupsOf, readStack } from "./stack";
+import { type Loans, pixels } from "./loans";
+import { CURRENT_TIME, EVENT, MASK, NONE, SHAPE } from "./requests";
+import { type Layer, popupsOf, readStack } from "./stack";
 import type { XWindow } from "./windows";
 
 const BUTTONS: Record<Button, number> = { left: 1, middle: 2, right: 3, back: 8, forward: 9 };
@@ -27,7 +27,7 @@ export class PointerSender {
     using _ = x.grab();
     for (const end of [points[0], points.at(-1)]) if (end) this.clearWay(end);
     const stack = readStack(x);
-    const own = this.windows.filter(({ pid }) => pid === this.window.pid).map(({ xid }) => frameOf(x, xid));
+    const own = this.windows.filter(({ pid }) => pid === this.window.pid).map(({ frame }) => frame);
     for (const cover of stack.slice(stack.findIndex(({ id }) => own.includes(id)))) {
       const under = points.filter((point) => contains(cover.rect, point));
       if (under.length > 0 && !own.includes(cover.id) && cover.pid !== this.window.pid) this.punch(cover, under);
@@ -75,7 +75,7 @@ export class PointerSender {
       x.ask("GrabPointer", [0, receiver, MASK.ButtonPress, GRAB.sync, GRAB.async, NONE, NONE, CURRENT_TIME])?.[1] ===
       GRAB.success;
     // A grab that is neither from a button of ours nor from a menu of the app would take the click elsewhere.
-    if (!caught && hands.buttons.length === 0 && popupsOf(readStack(x), this.window.pid).length === 0) {
+    if (!caught && hands.buttons.length === 0 && popupsOf(x, this.window.pid).length === 0) {
       throw new DeskhandError("user_busy", "Another app holds the pointer, as an open menu does. Try again later.");
     }
     hands.buttons.push(button);
@@ -106,11 +106,11 @@ export class PointerSender {
         "That point is off the screen. Move the window with computer_window, or use a ref.",
       );
     }
-    const popups = popupsOf(stack, this.window.pid).flatMap(({ id, rect }) => (contains(rect, at) ? [id] : []));
+    const popups = popupsOf(x, this.window.pid, stack).flatMap(({ id, rect }) => (contains(rect, at) ? [id] : []));
     const owner = [this.window, ...this.windows].find(
       ({ pid, bounds }) => pid === this.window.pid && contains(bounds, at),
     );
-    const frame = owner && frameOf(x, owner.xid);
+    const frame = owner?.frame;
     const reachable = stack.some(({ id }) => id === frame || popups.includes(id));
     for (let left = reachable ? stack.length : 0; left > 0; left--) {
       const top = x.ask("TranslateCoordinates", [x.root, x.root, at.x, at.y])?.readUInt32LE(8) ?? NONE;

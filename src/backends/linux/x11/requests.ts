@@ -94,20 +94,25 @@ function extension(opcode: number, layout: string, hasReply = false): Request {
   return { opcode, layout, hasReply, isCore: false };
 }
 
-const SIZES: Record<string, number> = { x: 1, B: 1, H: 2, I: 4 };
+const sizeOf = (letter: string): number => (letter === "I" ? 4 : letter === "H" ? 2 : 1);
 
 /** Little-endian, as every machine that we run on is. A negative number becomes its two's complement. */
-export function pack(layout: string, ...values: number[]): Buffer {
-  let size = 0;
-  for (const letter of layout) size += SIZES[letter] ?? 0;
-  const buffer = Buffer.allocUnsafe(size).fill(0);
-  let offset = 0;
-  let next = 0;
-  for (const letter of layout) {
-    const bytes = SIZES[letter] ?? 0;
-    if (letter !== "x") buffer.writeUIntLE(((values[next++] ?? 0) >>> 0) % 256 ** bytes, offset, bytes);
-    offset += bytes;
+export function packInto(view: DataView, start: number, layout: string, values: number[]): number {
+  let offset = start;
+  for (let index = 0, next = 0; index < layout.length; index++) {
+    const letter = layout[index] as string;
+    const value = letter === "x" ? 0 : (values[next++] ?? 0);
+    if (letter === "I") view.setUint32(offset, value, true);
+    else if (letter === "H") view.setUint16(offset, value, true);
+    else view.setUint8(offset, value);
+    offset += sizeOf(letter);
   }
+  return offset;
+}
+
+export function pack(layout: string, ...values: number[]): Buffer {
+  const buffer = Buffer.allocUnsafe([...layout].reduce((sum, letter) => sum + sizeOf(letter), 0));
+  packInto(new DataView(buffer.buffer), buffer.byteOffset, layout, values);
   return buffer;
 }
 
@@ -158,6 +163,12 @@ export const CW = { BackPixel: 1 << 1, OverrideRedirect: 1 << 9, EventMask: 1 <<
 export const CONFIGURE = { x: 1 << 0, y: 1 << 1, sibling: 1 << 5, stackMode: 1 << 6 } as const;
 export const STACK = { above: 0, below: 1 } as const;
 export const REVERT_TO_PARENT = 2;
+export const INPUT_OUTPUT = 1;
+export const IS_UNMAPPED = 0;
+export const IS_VIEWABLE = 2;
+
+// From shapeconst.h.
+export const SHAPE = { set: 0, union: 1, subtract: 3, bounding: 0, input: 2 } as const;
 
 // From composite.h.
 export const REDIRECT_AUTOMATIC = 0;

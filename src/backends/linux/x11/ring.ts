@@ -1,18 +1,15 @@
 import { offsetBy } from "../../../geometry";
 import type { Overlay } from "../../backend";
 import type { XConnection } from "./connection";
-import { SHAPE } from "./loans";
-import { CONFIGURE, CW, pack, STACK, words } from "./requests";
-import { frameOf, isViewable } from "./stack";
+
+import { CONFIGURE, CW, INPUT_OUTPUT, pack, SHAPE, STACK, words } from "./requests";
+
 import type { X11Windows } from "./windows";
 
 const RADIUS = 16;
 const THICKNESS = 3;
 const COLOUR = 0xd0006f;
 const SHOWN_MS = 400;
-// From X.h and shapeconst.h.
-const INPUT_OUTPUT = 1;
-const BOUNDING = 0;
 
 /** A ring where the agent acts. It lies just above the target, so whatever covers that covers it too, and takes no input. */
 export class Ring implements Overlay {
@@ -27,12 +24,12 @@ export class Ring implements Overlay {
   ring: Overlay["ring"] = async ({ window: id, point }) => {
     const { x } = this;
     const target = this.windows.get(id);
-    if (!isViewable(x, target.xid)) return;
+    if (!target.viewable) return;
     this.window ??= this.create();
     const { window } = this;
     const at = offsetBy(point, target.bounds);
     const all = CONFIGURE.x | CONFIGURE.y | CONFIGURE.sibling | CONFIGURE.stackMode;
-    x.send("ConfigureWindow", [window, all], words(at.x - RADIUS, at.y - RADIUS, frameOf(x, target.xid), STACK.above));
+    x.send("ConfigureWindow", [window, all], words(at.x - RADIUS, at.y - RADIUS, target.frame, STACK.above));
     x.send("MapWindow", [window]);
     clearTimeout(this.timer);
     this.timer = setTimeout(() => x.send("UnmapWindow", [window]), SHOWN_MS);
@@ -57,7 +54,7 @@ export class Ring implements Overlay {
     });
     x.send(
       "SHAPE.Rectangles",
-      [SHAPE.set, BOUNDING, 0, id, 0, 0],
+      [SHAPE.set, SHAPE.bounding, 0, id, 0, 0],
       Buffer.concat(pixels.map(({ left, top }) => pack("HHHH", left, top, 1, 1))),
     );
     x.send("SHAPE.Rectangles", [SHAPE.set, SHAPE.input, 0, id, 0, 0]);

@@ -1,5 +1,6 @@
 import type { Rect } from "../../backend";
 import type { XConnection } from "./connection";
+import { INPUT_OUTPUT, IS_VIEWABLE, SHAPE } from "./requests";
 
 /** A child of the root window that is on screen: a window manager's frame, or a popup that bypasses the manager. */
 export interface Layer {
@@ -12,19 +13,16 @@ export interface Layer {
   drawn: boolean;
 }
 
-const IS_VIEWABLE = 2;
-const INPUT_OUTPUT = 1;
-
 export function isViewable(x: XConnection, window: number): boolean {
   return x.ask("GetWindowAttributes", [window])?.[26] === IS_VIEWABLE;
 }
 
 /** From bottom to top. */
-export function readStack(x: XConnection): Layer[] {
+export function readStack(x: XConnection, only?: "popups"): Layer[] {
   const children = x.family(x.root)()?.children ?? [];
   return children
     .map((id) => ({ id, attributes: x.send("GetWindowAttributes", [id]) }))
-    .filter(({ attributes }) => attributes()?.[26] === IS_VIEWABLE)
+    .filter(({ attributes }) => attributes()?.[26] === IS_VIEWABLE && (!only || attributes()?.[27] === 1))
     .map((each) => ({ ...each, geometry: x.send("GetGeometry", [each.id]), pid: x.pidOf(each.id) }))
     .flatMap(({ id, attributes, geometry, pid }) => {
       const [flags, box] = [attributes(), geometry()];
@@ -41,7 +39,7 @@ export function readStack(x: XConnection): Layer[] {
 }
 
 /** A process's menus, drop-down lists and tooltips. Toolkits also keep tiny or off-screen windows mapped. */
-export function popupsOf(stack: Layer[], pid: number): Layer[] {
+export function popupsOf(x: XConnection, pid: number, stack = readStack(x, "popups")): Layer[] {
   return stack.filter(
     ({ popup, drawn, rect, pid: own }) =>
       popup && drawn && own === pid && rect.width > 1 && rect.x + rect.width > 0 && rect.y + rect.height > 0,
@@ -64,17 +62,20 @@ export function hasCompositor(x: XConnection): boolean {
 }
 
 /** The parts of the screen that a layer draws to: all of its rectangle, unless it has a shape. */
-export function shapeOf(x: XConnection, { id, rect }: Layer): Rect[] {
-  const BOUNDING = 0;
-  const reply = x.extension("SHAPE") && x.ask("SHAPE.GetRectangles", [id, BOUNDING]);
-  if (!reply) return [rect];
-  const origin = x.rect(id)() ?? rect;
-  return Array.from({ length: reply.readUInt32LE(8) }, (_, index) => 32 + index * 8).map((at) => ({
-    x: origin.x + reply.readInt16LE(at),
-    y: origin.y + reply.readInt16LE(at + 2),
-    width: reply.readUInt16LE(at + 4),
-    height: reply.readUInt16LE(at + 6),
-  }));
+export function shapeOf(x: XConnection, { id, rect }: Layer): () => Rect[] {
+  const rectangles = x.extension("SHAPE") && x.send("SHAPE.GetRectangles", [id, SHAPE.bounding]);
+  const inner = x.rect(id);
+  return () => {
+    const reply = rectangles?.();
+    if (!reply) return [rect];
+    const origin = inner() ?? rect;
+    return Array.from({ length: reply.readUInt32LE(8) }, (_, index) => 32 + index * 8).map((at) => ({
+      x: origin.x + reply.readInt16LE(at),
+      y: origin.y + reply.readInt16LE(at + 2),
+      width: reply.readUInt16LE(at + 4),
+      height: reply.readUInt16LE(at + 6),
+    }));
+  };
 }
 
 /** The window that has the keys of the keyboard that `x` means. */

@@ -3,7 +3,7 @@ import { Bell } from "../../../waiting";
 import type { Rect } from "../../backend";
 import type { XConnection } from "./connection";
 import { NONE, pack, REDIRECT_AUTOMATIC, words } from "./requests";
-import { frameOf, hasCompositor, isViewable, readStack } from "./stack";
+import { hasCompositor, isViewable, readStack } from "./stack";
 import { type X11Windows, type XWindow, xidOf } from "./windows";
 
 // From damagewire.h and X.h.
@@ -14,9 +14,11 @@ const GC_FOREGROUND = 1 << 2;
 const REPAINT_MS = 1_000;
 const REPAINT_GAP_MS = 25;
 
+const sizeOf = ({ outer }: XWindow): string => `${outer.width}x${outer.height}`;
+
 /** Gives windows pixels of their own, which stay right under other windows, and hears when those change. */
 export class Surfaces {
-  private readonly prepared = new Map<string, { size: string; ready: Promise<boolean> }>();
+  private readonly prepared = new Map<string, { size: string; ready: Promise<boolean>; drawn?: boolean }>();
 
   constructor(
     private readonly x: XConnection,
@@ -26,28 +28,36 @@ export class Surfaces {
     if (x.extension("DAMAGE")) x.ask("DAMAGE.QueryVersion", [1, 1]);
   }
 
+  /** Whether `prepare` has nothing to wait for. */
+  isPrepared(window: XWindow): boolean {
+    const known = this.prepared.get(window.id);
+    return known?.drawn === true && known.size === sizeOf(window);
+  }
+
   /** Resolves once the window's own pixels are whole; with false if the app did not draw what had been covered. */
   prepare(window: XWindow): Promise<boolean> {
-    const size = `${window.outer.width}x${window.outer.height}`;
+    const size = sizeOf(window);
     const known = this.prepared.get(window.id);
     if (known?.size === size) return known.ready;
     if (!isViewable(this.x, window.xid)) return Promise.resolve(false);
     const open = this.windows.stacking();
     for (const id of this.prepared.keys()) if (!open.includes(xidOf(id))) this.prepared.delete(id);
-    const entry = { size, ready: this.redirect(window, known === undefined) };
+    const entry = { size, ready: this.redirect(window, known === undefined), drawn: false };
     this.prepared.set(window.id, entry);
     void entry.ready
       .catch(() => false)
       .then((drawn) => {
+        entry.drawn = drawn;
         if (!drawn) entry.size = "";
       });
     return entry.ready;
   }
 
   /** Prepares a window, and says whether that has only now made it visible to its app. */
-  async uncover(window: XWindow): Promise<boolean> {
-    const covered =
-      !this.prepared.has(window.id) && isViewable(this.x, window.xid) && this.hiddenParts(window).length > 0;
+  async uncover(id: string): Promise<boolean> {
+    if (this.prepared.has(id)) return false;
+    const window = this.windows.get(id);
+    const covered = window.viewable && this.hiddenParts(window).length > 0;
     await this.prepare(window).catch(() => false);
     return covered;
   }
@@ -78,10 +88,10 @@ export class Surfaces {
   }
 
   /** The parts of a window that are under others or off the screen. Under a compositor they are kept up anyway. */
-  private hiddenParts({ xid, outer }: XWindow): Rect[] {
+  private hiddenParts({ frame, outer }: XWindow): Rect[] {
     const { x } = this;
     if (hasCompositor(x)) return [];
-    const frame = frameOf(x, xid);
+
     const stack = readStack(x);
     const above = stack.slice(stack.findIndex(({ id }) => id === frame) + 1).filter(({ drawn }) => drawn);
     const covered = above.flatMap(({ rect }) => intersect(rect, outer) ?? []);

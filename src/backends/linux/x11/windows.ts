@@ -2,7 +2,7 @@ import { DeskhandError } from "../../../errors";
 import type { App, Display, Rect, WindowInfo, Windows } from "../../backend";
 import type { LinuxApps } from "../apps/apps";
 import type { XConnection } from "./connection";
-import { CONFIGURE, CURRENT_TIME, EVENT, MASK, NONE, pack, STACK } from "./requests";
+import { CONFIGURE, CURRENT_TIME, EVENT, IS_UNMAPPED, IS_VIEWABLE, MASK, NONE, pack, STACK } from "./requests";
 import { frameOf } from "./stack";
 
 /** A window that the manager manages. */
@@ -10,12 +10,16 @@ export interface XWindow extends WindowInfo {
   xid: number;
   /** The X window itself, which includes the shadow that the app draws. */
   outer: Rect;
+  border: number;
+  /** The child of the root window that holds it. */
+  frame: number;
+  viewable: boolean;
 }
 
 // From the EWMH and ICCCM specifications, and X.h.
 const SOURCE_PAGER = 2;
 const ALL_DESKTOPS = 0xffffffff;
-const IS_UNMAPPED = 0;
+
 const ICONIC_STATE = 3;
 const STATIC_GRAVITY = 10;
 const X_Y_WIDTH_HEIGHT = 0xf00;
@@ -25,8 +29,12 @@ export function xidOf(id: string): number {
   return Number.parseInt(id, 10);
 }
 
+export function pidOf(id: string): number {
+  return Number(id.slice(id.indexOf(".") + 1));
+}
+
 export class X11Windows implements Windows {
-  private known = new Map<string, { app: App; frame: number }>();
+  private known = new Map<string, { app: App; parent: number; frame: number }>();
 
   constructor(
     private readonly x: XConnection,
@@ -53,7 +61,7 @@ export class X11Windows implements Windows {
   }
 
   get(id: string): XWindow {
-    const window = this.request(xidOf(id))();
+    const window = this.request(xidOf(id), this.x.numbers(this.x.root, "_NET_CURRENT_DESKTOP"))();
     if (window?.id === id) return window;
     throw new DeskhandError("not_found", "The window has closed. Call computer_list for what is open.");
   }
@@ -61,16 +69,18 @@ export class X11Windows implements Windows {
   all(): XWindow[] {
     const { x } = this;
     const pointer = x.send("QueryPointer", [x.root]);
-    const active = this.activeWindow();
+    const active = x.numbers(x.root, "_NET_ACTIVE_WINDOW");
+    const current = x.numbers(x.root, "_NET_CURRENT_DESKTOP");
     const stacking = this.stacking().reverse();
     if (stacking.length === 0 && !this.manager()) {
       throw new DeskhandError("no_desktop", "No window manager runs on this display. Start one, such as openbox.");
     }
-    const windows = stacking.map((xid) => this.request(xid)).flatMap((pending) => pending() ?? []);
-    this.known = new Map([...this.known].filter(([id]) => windows.some((window) => window.id === id)));
+    const windows = stacking.map((xid) => this.request(xid, current)).flatMap((pending) => pending() ?? []);
+    const open = new Set(windows.map(({ id }) => id));
+    for (const id of this.known.keys()) if (!open.has(id)) this.known.delete(id);
     const under = pointer()?.readUInt32LE(12);
     return windows.map((window) => {
-      const siblings = windows.filter(({ pid, xid }) => pid === window.pid && xid !== window.xid);
+      const siblings = window.owner ? windows.filter(({ pid, xid }) => pid === window.pid && xid !== window.xid) : [];
       // A dialog may belong to its app as a whole, and then goes with the app's front window.
       const owner =
         window.owner &&
@@ -78,13 +88,13 @@ export class X11Windows implements Windows {
       return {
         ...window,
         owner: owner ? owner.id : undefined,
-        active: window.xid === active,
-        underPointer: this.known.get(window.id)?.frame === under,
+        active: window.xid === active()[0],
+        underPointer: window.frame === under,
       };
     });
   }
 
-  list: Windows["list"] = async () => this.all().map(({ xid, outer, ...info }) => info);
+  list: Windows["list"] = async () => this.all().map(({ xid, outer, border, frame, viewable, ...info }) => info);
 
   displays: Windows["displays"] = async () => {
     const { x } = this;
@@ -191,12 +201,13 @@ export class X11Windows implements Windows {
     );
   }
 
-  private request(xid: number): () => XWindow | undefined {
+  private request(xid: number, current: () => number[]): () => XWindow | undefined {
     const { x } = this;
-    const rect = x.rect(xid);
+    const geometry = x.send("GetGeometry", [xid]);
+    const rect = x.rect(xid, geometry);
+    const family = x.family(xid);
     const pid = x.pidOf(xid);
     const attributes = x.send("GetWindowAttributes", [xid]);
-    const current = x.numbers(x.root, "_NET_CURRENT_DESKTOP");
     const titles = [x.text(xid, "_NET_WM_NAME"), x.text(xid, "WM_NAME")];
     const state = x.numbers(xid, "_NET_WM_STATE");
     const type = x.numbers(xid, "_NET_WM_WINDOW_TYPE");
@@ -205,8 +216,9 @@ export class X11Windows implements Windows {
     const shadow = x.numbers(xid, "_GTK_FRAME_EXTENTS");
     return () => {
       const outer = rect();
-      const is = (name: string): boolean => type().includes(x.atom(`_NET_WM_WINDOW_TYPE_${name}`));
-      const has = (name: string): boolean => state().includes(x.atom(`_NET_WM_STATE_${name}`));
+      const [types, states] = [type(), state()];
+      const is = (name: string): boolean => types.length > 0 && types.includes(x.atom(`_NET_WM_WINDOW_TYPE_${name}`));
+      const has = (name: string): boolean => states.length > 0 && states.includes(x.atom(`_NET_WM_STATE_${name}`));
       if (!outer || is("DESKTOP") || is("DOCK")) return undefined;
       const id = `${xid}.${pid()}`;
       const [left = 0, right = 0, top = 0, bottom = 0] = shadow();
@@ -214,11 +226,15 @@ export class X11Windows implements Windows {
       // A window that its app has withdrawn stays on the manager's list for a moment.
       const putAway = has("HIDDEN") || has("SHADED") || (workspace !== ALL_DESKTOPS && workspace !== current()[0]);
       if (attributes()?.[26] === IS_UNMAPPED && !putAway) return undefined;
+      const { app, frame } = this.lasting(id, xid, pid(), family()?.parent ?? NONE);
       return {
         id,
         xid,
         pid: pid(),
-        app: this.appOf(id, xid, pid()),
+        app,
+        frame,
+        border: geometry()?.readUInt16LE(20) ?? 0,
+        viewable: attributes()?.[26] === IS_VIEWABLE,
         title: titles[0]?.() ?? titles[1]?.() ?? "",
         outer,
         bounds: {
@@ -238,14 +254,16 @@ export class X11Windows implements Windows {
     };
   }
 
-  private appOf(id: string, xid: number, pid: number): App {
+  /** What changes only when the manager gives the window another parent. */
+  private lasting(id: string, xid: number, pid: number, parent: number): { app: App; frame: number } {
     let known = this.known.get(id);
-    if (!known) {
+    if (known?.parent !== parent) {
       const classes = (this.x.text(xid, "WM_CLASS")() ?? "").split("\0").filter(Boolean);
       const remote = `remote-${classes.at(-1) ?? "app"}`.toLowerCase();
-      known = { app: this.apps.identify(pid, classes) ?? { id: remote, name: remote }, frame: frameOf(this.x, xid) };
+      const app = known?.app ?? this.apps.identify(pid, classes) ?? { id: remote, name: remote };
+      known = { app, parent, frame: frameOf(this.x, xid) };
       this.known.set(id, known);
     }
-    return known.app;
+    return known;
   }
 }
