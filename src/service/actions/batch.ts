@@ -3,7 +3,7 @@ import { DeskhandError, hasCode } from "../../errors";
 import { centre } from "../../geometry";
 import type { Element } from "../observation/element";
 import type { Refs } from "../observation/refs";
-import { elementsOf, type Scope, type Snapshot, type SnapshotReader } from "../observation/snapshot";
+import { elementsOf, type Scope, type Snapshot, type SnapshotReader, sceneAmong } from "../observation/snapshot";
 import { type Consequence, formSubmittedBy, type HandState, ofEvents, ofForm } from "./consequences";
 import { inPieces } from "./pieces";
 import { controlsMoved } from "./reaction";
@@ -83,7 +83,11 @@ export class Batch implements AsyncDisposable {
   }
 
   static async open(stage: Stage, listed?: WindowInfo[]): Promise<Batch> {
-    const batch = new Batch(stage, await stage.reader.read(stage.targets, "visible", stage.signal, listed));
+    const [snapshot] = await Promise.all([
+      stage.reader.read(stage.targets, "visible", stage.signal, listed),
+      listed && stage.watch.cover(sceneAmong(stage.targets, listed).map(({ id }) => id)),
+    ]);
+    const batch = new Batch(stage, snapshot);
     await stage.watch.cover(batch.snapshot.views.map(({ info }) => info.id));
     return batch;
   }

@@ -1,5 +1,5 @@
 import type { WindowInfo } from "../../backends/backend";
-import { busyElements, isLoading, type Snapshot } from "../observation/snapshot";
+import { busyElements, elementsOf, isLoading, type Snapshot } from "../observation/snapshot";
 import { Batch, type Stage } from "./batch";
 
 /** The UI counts as settled after this long without an event. */
@@ -27,6 +27,9 @@ export async function settle(
   patienceMs = PATIENCE_MS,
 ): Promise<boolean> {
   const { watch, signal } = batch.stage;
+  // Some buttons always say that they are pressed. Only one that has just become so is in the middle of a click.
+  const idle = new Set(elementsOf(batch.snapshot).flatMap(({ id, states }) => (states.includes("busy") ? [] : [id])));
+  const isClicking = (snapshot: Snapshot): boolean => busyElements(snapshot).some(({ id }) => idle.has(id));
   await batch.flush();
   const start = performance.now();
   const left = (limit: number): number => start + limit - performance.now();
@@ -37,7 +40,7 @@ export async function settle(
     const snapshot = await batch.refresh();
     const stirred = (): boolean => watch.structure !== structure;
     if (!stirred() || left(RESTLESS_MS) <= 0) {
-      const busyMs = isLoading(snapshot) ? LOADING_MS : busyElements(snapshot).length > 0 ? RESTLESS_MS : 0;
+      const busyMs = isLoading(snapshot) ? LOADING_MS : isClicking(snapshot) ? RESTLESS_MS : 0;
       const busy = left(busyMs) > 0;
       if (!busy && (await done(snapshot))) return true;
       if (!busy && left(patienceMs) <= 0) return false;

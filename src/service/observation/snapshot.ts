@@ -46,6 +46,12 @@ export function sceneOf(target: WindowInfo, windows: WindowInfo[]): WindowInfo[]
   return [...windows.filter(({ owner, pid, minimized }) => owner === base.id && pid === base.pid && !minimized), base];
 }
 
+/** The scene of the first of `targets` that is still open. */
+export function sceneAmong(targets: string[], windows: WindowInfo[]): WindowInfo[] {
+  const target = targets.map((id) => windows.find((window) => window.id === id)).find((window) => window);
+  return target ? sceneOf(target, windows) : [];
+}
+
 export function elementsOf({ views }: Snapshot): Element[] {
   return views.flatMap(({ elements }) => elements ?? []);
 }
@@ -72,11 +78,9 @@ export class SnapshotReader {
   async read(targets: string[], scope: Scope, signal: AbortSignal, listed?: WindowInfo[]): Promise<Snapshot> {
     const windows = listed ?? (await this.backend.windows.list({}, signal));
     for (const id of this.focused.keys()) if (!windows.some((window) => window.id === id)) this.focused.delete(id);
-    const target = targets.map((id) => windows.find((window) => window.id === id)).find((window) => window);
+
     try {
-      const views = await Promise.all(
-        (target ? sceneOf(target, windows) : []).map((info) => this.view(info, scope, signal)),
-      );
+      const views = await Promise.all(sceneAmong(targets, windows).map((info) => this.view(info, scope, signal)));
       return { views, windows };
     } catch (error) {
       // A window closed while it was being read.

@@ -28,6 +28,10 @@ export function runStateOf(pid: number): string {
   return statOf(pid)[0] ?? "";
 }
 
+export function isRunning(pid: number): boolean {
+  return /[RD]/.test(runStateOf(pid));
+}
+
 export function hasEnded(pid: number): boolean {
   return /^[ZX]?$/.test(runStateOf(pid));
 }
@@ -67,4 +71,10 @@ export function ownProcesses(): number[] {
   const isOwn = (name: string): boolean =>
     /^\d+$/.test(name) && statSync(`/proc/${name}`, { throwIfNoEntry: false })?.uid === process.getuid?.();
   return readdirSync("/proc").filter(isOwn).map(Number);
+}
+
+export function descendantsOf(pid: number): number[] {
+  const parents = new Map(ownProcesses().map((each) => [each, Number(statOf(each)[1])]));
+  const descends = (each?: number): boolean => each !== undefined && (each === pid || descends(parents.get(each)));
+  return [...parents].flatMap(([each, parent]) => (descends(parent) ? [each] : []));
 }

@@ -1,8 +1,9 @@
-import { setTimeout as pause } from "node:timers/promises";
 import { DeskhandError } from "../../../errors";
 import { offsetBy } from "../../../geometry";
+import { unlessAborted } from "../../../waiting";
 import type { Accessibility, AtNode, Point, UiNode } from "../../backend";
 import { ageOf, toolkitOf } from "../apps/processes";
+import { awaitRest } from "../apps/rest";
 import type { AccessibilityBus } from "./bus";
 import type { AppClient } from "./client";
 import { hasState, isNull, ourRole, type Ref, SCROLL_ANYWHERE } from "./constants";
@@ -26,7 +27,7 @@ export interface WindowHost {
   pidOf(id: string): number;
   windowOf(id: string): HostWindow;
   /** Makes an app draw a window though it is covered. True if it was not doing so before. */
-  uncover(id: string): Promise<boolean>;
+  uncover(id: string): boolean;
 }
 
 export class AtspiAccessibility implements Accessibility {
@@ -40,7 +41,7 @@ export class AtspiAccessibility implements Accessibility {
   ) {}
 
   tree: Accessibility["tree"] = async ({ window, scope, node }, signal) => {
-    const opened = await this.open(window, scope, `${scope} ${node ?? ""}`, signal);
+    const opened = await this.open(window, scope, node, signal);
     if (!opened && node !== undefined) throw gone();
     if (!opened) return null;
     const { walk, top } = opened;
@@ -68,7 +69,7 @@ export class AtspiAccessibility implements Accessibility {
   };
 
   cell: Accessibility["cell"] = async ({ window, node, row, column }, signal) => {
-    const walk = (await this.open(window, "all", "cell", signal))?.walk;
+    const walk = (await this.open(window, "all", node, signal))?.walk;
     const { ref } = parseId(node);
     const [rows = 0, columns = 0] = await Promise.all(
       ["NRows", "NColumns"].map((name) => walk?.client.get<number>(ref, "Table", name)),
@@ -159,18 +160,22 @@ export class AtspiAccessibility implements Accessibility {
   private async open(
     id: string,
     scope: "visible" | "all",
-    purpose: string,
+    part: string | undefined,
     signal?: AbortSignal,
   ): Promise<{ walk: Walk; top: TopLevel } | undefined> {
     const client = await this.clientOf(this.host.pidOf(id), signal);
     if (!client) return void this.host.windowOf(id);
     client.requireAwake();
     // Chromium stops updating the tree of a covered page, and catches up with no event that says when.
-    if (client.toolkit === "chromium" && (await this.host.uncover(id)))
-      await pause(CATCHING_UP_MS, undefined, { signal });
+    if (client.toolkit === "chromium") {
+      if (this.host.uncover(id)) client.caughtUp = awaitRest(client.pid, CATCHING_UP_MS);
+      await unlessAborted(client.caughtUp, signal);
+    }
     // The app works on its answers while the display server is asked about the window.
-    const reading = client.read(`${id} ${purpose}`);
-    const top = await findTopLevel(reading, this.host.windowOf(id));
+    const reading = client.read(`${id} ${scope} ${part ?? ""}`, part === undefined ? scope : undefined);
+    const window = this.host.windowOf(id);
+    await reading.begun;
+    const top = await findTopLevel(reading, window);
     return top && { walk: new Walk(reading, top.placement, scope, signal), top };
   }
 

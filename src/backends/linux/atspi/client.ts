@@ -1,10 +1,10 @@
-import { setTimeout as pause } from "node:timers/promises";
+import { setTimeout as pause, setImmediate as yieldTurn } from "node:timers/promises";
 import { runStateOf } from "../apps/processes";
 import { notResponding } from "../responsiveness";
 import { type CallError, Channel, type Packet, pack, type Request } from "./channel";
 import type { Ref } from "./constants";
 import { Inquiry, type Interface, type Kind, PROPERTIES, unanswered } from "./inquiry";
-import { type Questions, Reading } from "./reading";
+import { type Asked, Reading } from "./reading";
 
 export const ROOT_PATH = "/org/a11y/atspi/accessible/root";
 /** An action that opens a modal dialog may not answer until that closes. */
@@ -12,6 +12,9 @@ const ACTION_REPLY_MS = 200;
 
 const REMEMBERED_SHOWN = 20;
 const REMEMBERED_READINGS = 8;
+/** An app lists about this many nodes in the time that it takes to ask about one. */
+const LISTED_PER_ASKED = 5;
+const USUAL_NODES = 100;
 
 /** Calls to one app: over a socket of its own where it offers one, which is several times faster than the bus. */
 export class AppClient extends Inquiry {
@@ -19,12 +22,15 @@ export class AppClient extends Inquiry {
   version = "";
   readonly openedAt = performance.now();
   shown: Ref[] = [];
+  caughtUp = Promise.resolve();
+  /** How many nodes the app's bridge listed when it was last asked for all. */
+  listedNodes = 0;
   private address?: string;
   private direct?: Channel;
   private readonly idleActors: Channel[] = [];
   private readonly busyActors = new Set<Channel>();
   readonly kinds = new Map<string, Kind>();
-  private readonly readings = new Map<string, Questions>();
+  private readonly readings = new Map<string, Asked>();
 
   private constructor(
     private readonly bus: Channel,
@@ -83,9 +89,16 @@ export class AppClient extends Inquiry {
     return this.channelFor(packet.destination).send(packet);
   }
 
-  /** Begins a reading of what `subject` names. Its first questions are on their way when this returns. */
-  read(subject: string): Reading {
-    const reading = new Reading(this, this.readings.get(subject));
+  /**
+   * Begins a reading of what `subject` names, which with `whole` is a whole window. Its first questions are on their
+   * way when this returns.
+   */
+  read(subject: string, whole?: "visible" | "all"): Reading {
+    const earlier = this.readings.get(subject);
+    const small = this.isGtk3 && this.listedNodes <= LISTED_PER_ASKED * (earlier?.nodes ?? USUAL_NODES);
+    // Only the ATK bridge has a socket of its own, and only its list is known to be current.
+    const listing = this.direct?.closed === false && (whole === "all" || (whole === "visible" && small));
+    const reading = new Reading(this, listing, earlier?.questions);
     this.channelFor(this.root[0]).flush();
     this.readings.delete(subject);
     this.readings.set(subject, reading.asked);
@@ -108,7 +121,8 @@ export class AppClient extends Inquiry {
     this.requireAwake();
     const address = ref[0] === this.root[0] ? this.address : undefined;
     const channel = address ? (this.idleActors.pop() ?? Channel.direct(address)) : this.bus;
-    await channel.call(ref[0], ROOT_PATH, "org.a11y.atspi.Accessible", "GetRole").catch(unanswered);
+    const ping = (): Promise<unknown> => channel.call(ref[0], ROOT_PATH, "org.a11y.atspi.Accessible", "GetRole");
+    await ping().catch(unanswered);
     const reply = channel.call(
       ref[0],
       ref[1],
@@ -134,7 +148,16 @@ export class AppClient extends Inquiry {
         return false;
       },
     );
-    return Promise.race([answered, pause(ACTION_REPLY_MS, true)]);
+    // Qt serves calls in order. So when it answers a later one first, it is inside the action, running a dialog.
+    const overtaken =
+      this.toolkit === "qt"
+        ? [
+            ping()
+              .catch(() => {})
+              .then(() => yieldTurn(true)),
+          ]
+        : [];
+    return Promise.race([answered, pause(ACTION_REPLY_MS, true), ...overtaken]);
   }
 
   close(): void {

@@ -66,8 +66,7 @@ export abstract class Inquiry {
   }
 
   async kindOf(ref: Ref): Promise<Kind | undefined> {
-    const key = ref[0] + ref[1];
-    const known = this.kinds.get(key);
+    const known = this.kinds.get(ref[0] + ref[1]);
     if (known) return known;
     const [role, names] = await Promise.all([
       this.call<number>(ref, "Accessible", "GetRole"),
@@ -77,7 +76,7 @@ export abstract class Inquiry {
     const kind = { role, interfaces: names.map((name) => name.slice(name.lastIndexOf(".") + 1)) };
     if (this.kinds.size >= REMEMBERED_KINDS) this.kinds.clear();
     // A field can turn into a password field and back.
-    if (!kind.interfaces.includes("EditableText") && !isFieldRole(role)) this.kinds.set(key, kind);
+    if (!kind.interfaces.includes("EditableText") && !isFieldRole(role)) this.kinds.set(ref[0] + ref[1], kind);
     return kind;
   }
 }

@@ -88,9 +88,12 @@ async function readSheet(walk: Walk, node: UiNode, ref: Ref, size: Address): Pro
   const cells = await Promise.all(
     addresses.map(async (address): Promise<UiNode[]> => {
       const cell = await cellRef(walk, ref, address);
-      const value = isNull(cell) ? "" : ((await client.call<string>(cell, "Text", "GetText", "ii", [0, -1])) ?? "");
-      if (!cell || !value) return [];
-      const bounds = await walk.placement.boundsOf(cell);
+      if (isNull(cell) || !(await client.get<number>(cell, "Text", "CharacterCount"))) return [];
+      const [value, bounds] = await Promise.all([
+        client.call<string>(cell, "Text", "GetText", "ii", [0, -1]),
+        walk.placement.boundsOf(cell),
+      ]);
+      if (!value) return [];
       return [
         {
           id: idOf(ref, address),

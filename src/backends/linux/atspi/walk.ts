@@ -125,7 +125,9 @@ export class Walk {
   private async fill(node: UiNode, ref: Ref, kind: Kind, set: number[], context: Context): Promise<void> {
     const { client } = this;
     const { role } = node;
-    const placed = kind.interfaces.includes("Component") && !(kind.role === ROLE.FILLER && client.isGtk3);
+    // A page can have thousands of links off screen, and only scrolling to one needs its place.
+    const far = client.toolkit === "chromium" && role === "link" && node.states.includes("offscreen");
+    const placed = kind.interfaces.includes("Component") && !far && !(kind.role === ROLE.FILLER && client.isGtk3);
     const naming =
       kind.role === ROLE.FILLER && client.isGtk3 ? undefined : client.get<string>(ref, "Accessible", "Name");
     const bounding = placed ? this.placement.boundsOf(ref) : undefined;

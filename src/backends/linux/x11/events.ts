@@ -1,6 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { Bell } from "../../../waiting";
-import { runStateOf, wakingsOf } from "../apps/processes";
+import { isRunning, runStateOf, wakingsOf } from "../apps/processes";
 import { notResponding, RESPONSE_MS } from "../responsiveness";
 import type { XConnection } from "./connection";
 import { EVENT, MASK } from "./requests";
@@ -100,7 +100,7 @@ export class DesktopEvents {
       x.sync();
       x.sync();
       const now = wakingsOf(pid);
-      if (now === wakings && !/[RD]/.test(runStateOf(pid))) return;
+      if (now === wakings && !isRunning(pid)) return;
       wakings = now;
     }
   }

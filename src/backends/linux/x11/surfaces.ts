@@ -20,6 +20,8 @@ const sizeOf = ({ outer }: XWindow): string => `${outer.width}x${outer.height}`;
 export class Surfaces {
   private readonly prepared = new Map<string, { size: string; ready: Promise<boolean>; drawn?: boolean }>();
 
+  private readonly uncovered = new Set<string>();
+
   constructor(
     private readonly x: XConnection,
     private readonly windows: X11Windows,
@@ -41,7 +43,10 @@ export class Surfaces {
     if (known?.size === size) return known.ready;
     if (!isViewable(this.x, window.xid)) return Promise.resolve(false);
     const open = this.windows.stacking();
-    for (const id of this.prepared.keys()) if (!open.includes(xidOf(id))) this.prepared.delete(id);
+    for (const id of [...this.prepared.keys()].filter((each) => !open.includes(xidOf(each)))) {
+      this.prepared.delete(id);
+      this.uncovered.delete(id);
+    }
     const entry = { size, ready: this.redirect(window, known === undefined), drawn: false };
     this.prepared.set(window.id, entry);
     void entry.ready
@@ -53,13 +58,10 @@ export class Surfaces {
     return entry.ready;
   }
 
-  /** Prepares a window, and says whether that has only now made it visible to its app. */
-  async uncover(id: string): Promise<boolean> {
-    if (this.prepared.has(id)) return false;
-    const window = this.windows.get(id);
-    const covered = window.viewable && this.hiddenParts(window).length > 0;
-    await this.prepare(window).catch(() => false);
-    return covered;
+  /** Prepares a window. True, once, if its app had until then taken it for covered. */
+  uncover(id: string): boolean {
+    if (!this.prepared.has(id)) this.prepare(this.windows.get(id)).catch(() => {});
+    return this.uncovered.delete(id);
   }
 
   /** The window's pixels as a drawable. Its origin is the outer corner of the window's border. */
@@ -77,6 +79,7 @@ export class Surfaces {
       if (first) this.x.send("Composite.RedirectWindow", [window.xid, REDIRECT_AUTOMATIC]);
       const hidden = this.hiddenParts(window);
       if (hidden.length === 0) return true;
+      if (first) this.uncovered.add(window.id);
       this.erase(window.xid, hidden);
       tracking = this.track(window.xid, () => drawn.ring());
     }
