@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { RESULT_BYTES } from "../../src/limits";
 import { refOf } from "../support/results";
+import { openChromium } from "../support/toolkit-apps";
+import { until } from "../support/until";
 import { expectCode, expectValues, SharedDesktop } from "./fixtures/shared-desktop";
 
 const shared = new SharedDesktop();
@@ -101,4 +103,29 @@ test("line breaks, markup and control characters in a title, label or value stay
     expect(text.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Zl}\u202e]/u);
   }
   expect(JSON.parse(snapshot.text.match(/ textbox .*= (".*")/)?.[1] ?? "")).toBe(hostile);
+});
+
+test.each(["observe", "screenshot"])("a page that changed while covered is current after a first %s", async (first) => {
+  const script = `addEventListener("told", () => { word.textContent = "Fresh"; report(document.visibilityState); })`;
+  const html = `<title>Changing page</title><p id="word">Stale</p><script>${script}</script>`;
+  await using page = await shared.covered(openChromium(shared.desktop, html));
+  await until("the page to change while hidden", () => {
+    page.tell();
+    return page.reports.includes("hidden");
+  });
+  if (first === "screenshot") await shared.call("computer_screenshot", page);
+  expect((await shared.observe(page)).text).toContain('"Fresh"');
+});
+
+test("a window that is read twice shows what changed in between, with no event to say so", async () => {
+  const form = await shared.forThisTest(shared.desktop.openForm({ app: "resized" }));
+  const { swatch } = await form.state();
+  await shared.observe(form, { geometry: true });
+  const bounds = await shared.x11.bounds(form.title);
+  await shared.x11.place(form.title, { ...bounds, width: bounds.width + 120 });
+  const { x, y, width, height } = await until("the form to lay itself out again", async () => {
+    const now = (await form.state()).swatch;
+    return JSON.stringify(now) !== JSON.stringify(swatch) && now;
+  });
+  expect((await shared.observe(form, { geometry: true })).text).toContain(`"Swatch" @${x},${y} ${width}x${height}`);
 });
