@@ -7,7 +7,12 @@ export interface Suite {
   name: string;
   title: string;
   /** Throws when a witness does not see an effect: a wrong answer has no time. */
-  run(rounds: number): Promise<Table>;
+  run(rounds: number, only?: string[]): Promise<Table>;
+}
+
+/** The rows whose name holds one of the words of `--only`, or all. */
+export function selected<Row extends { name: string }>(rows: Row[], only?: string[]): Row[] {
+  return rows.filter(({ name }) => only?.some((word) => name.toLowerCase().includes(word.toLowerCase())) ?? true);
 }
 
 export function median(samples: number[]): number {

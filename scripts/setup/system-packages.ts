@@ -77,8 +77,16 @@ const TESTS: SystemPackage[] = [
   { apt: "python3", ...program("python3") },
 ];
 
+/** Apps that only the benchmark opens, so that nothing is tuned to them. */
+const UNTUNED: SystemPackage[] = [
+  { apt: "galculator", ...program("galculator") },
+  { apt: "baobab", ...program("baobab") },
+  { apt: "speedcrunch", ...program("speedcrunch") },
+];
+
 /** What each npm script needs from the system. */
 export const SYSTEM_PACKAGES = {
   start: DESKTOP,
   test: [...DESKTOP, ...TESTS],
+  bench: [...DESKTOP, ...TESTS, ...UNTUNED],
 } satisfies Record<string, SystemPackage[]>;

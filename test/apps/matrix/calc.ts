@@ -8,7 +8,7 @@ const WHOLE_SHEET = "A1:XFD1048576";
 const LIBRARY = 'xmlns:library="http://openoffice.org/2000/library"';
 
 /** The files that make `source` the module Standard.Witness of a profile. */
-function basicLibrary(source: string): Record<string, string> {
+export function basicLibrary(source: string): Record<string, string> {
   return {
     "basic/script.xlc": `<library:libraries ${LIBRARY}><library:library library:name="Standard" library:link="false"/></library:libraries>`,
     "basic/Standard/script.xlb": `<library:library ${LIBRARY} library:name="Standard"><library:element library:name="Witness"/></library:library>`,
