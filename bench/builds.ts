@@ -22,7 +22,7 @@ export interface Installation extends AsyncDisposable {
 }
 
 /** The VSIX's modules with the current bundles. Left inside the project, sharp would find its native build above it. */
-async function wasmDist({ session }: TestDesktop): Promise<string> {
+export async function wasmDist({ session }: TestDesktop): Promise<string> {
   if (!existsSync(join(STAGE, "node_modules"))) throw new Error("The wasm build is not staged. Run: npm run package");
   const folder = await mkdtemp(join(session.home, "vsix-"));
   await cp(join(STAGE, "node_modules"), join(folder, "node_modules"), { recursive: true });

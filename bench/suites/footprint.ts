@@ -1,4 +1,5 @@
 import { succeeded } from "../../test/support/results";
+import { activationTimes } from "../activation";
 import { figure, median, type Suite } from "../suite";
 import { TwoApps } from "../two-apps";
 
@@ -34,6 +35,7 @@ export const footprint: Suite = {
       for (const [measure, value] of Object.entries(await coldRound(apps)))
         samples.set(measure, [...(samples.get(measure) ?? []), value]);
     }
+    samples.set("Extension activation, ms", await activationTimes(apps.desktop, rounds));
     return [["Measure", "Median"], ...[...samples].map(([measure, values]) => [measure, figure(median(values))])];
   },
 };
