@@ -6,6 +6,11 @@ import { presetApps } from "./apps";
 import type { Assignment, Task } from "./task";
 import { Workspace } from "./workspace";
 
+export interface Conditions {
+  /** For a tool that needs the person's keyboard and pointer: its apps stay in front, and it may disturb them. */
+  foreground?: boolean;
+}
+
 /** The desktop that all tasks share, with the person's window over it. It judges any tool's attempt alike. */
 export class Arena implements AsyncDisposable {
   private constructor(
@@ -26,16 +31,16 @@ export class Arena implements AsyncDisposable {
   }
 
   /** Sets the task up afresh and covers it. Throws unless `solve` reaches its end state and disturbs nobody. */
-  async attempt(task: Task, solve: (goal: string) => Promise<unknown>): Promise<void> {
+  async attempt(task: Task, solve: (goal: string) => Promise<unknown>, { foreground }: Conditions = {}): Promise<void> {
     await using space = await Workspace.clean(this.desktop);
     await presetApps(space);
     const assignment = await task(space);
-    await this.sentinel.cover();
+    if (!foreground) await this.sentinel.cover();
     if (isDeepStrictEqual(await testimony(assignment), assignment.expected))
       throw new Error("The end state holds before anything was done.");
     await solve(assignment.goal);
     await awaitEndState(assignment);
-    const disturbances = await this.sentinel.disturbances();
+    const disturbances = foreground ? [] : await this.sentinel.disturbances();
     if (disturbances.length > 0) throw new Error(disturbances.join("\n"));
   }
 

@@ -1,10 +1,10 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { availableParallelism, cpus } from "node:os";
 import { Command } from "commander";
-import type { Exchange } from "./agent";
 import { TASKS } from "./goals/all";
 import { medianCost, TARGET, tableOf } from "./report";
 import { type Run, Runner } from "./runner";
+import type { Exchange } from "./stand-in";
 
 const PAGE = new URL("../../docs/tasks.md", import.meta.url);
 const FIGURES = /(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)/s;

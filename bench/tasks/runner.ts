@@ -1,8 +1,11 @@
 import type { Deskhand } from "../../test/support/deskhand";
-import { Agent, type Exchange } from "./agent";
-import { Arena } from "./arena";
+import type { TestDesktop } from "../../test/support/desktop";
+import type { Caller } from "../../test/support/results";
+import { Agent } from "./agent";
+import { Arena, type Conditions } from "./arena";
 import { TASKS } from "./goals/all";
 import { SOLUTIONS } from "./solutions/all";
+import type { Exchange, SolutionsFor, StandIn } from "./stand-in";
 
 export interface Cost {
   calls: number;
@@ -16,7 +19,15 @@ export interface Run extends Cost {
   failure?: string;
 }
 
-/** Has Deskhand do tasks, each as a new MCP client of one running service. */
+/** A tool, and what it takes to have it do tasks. */
+export interface Contestant<Model extends StandIn> {
+  client: Caller;
+  Agent: new (...args: ConstructorParameters<typeof StandIn>) => Model;
+  solutions: SolutionsFor<Model>[];
+  conditions?: Conditions;
+}
+
+/** Has Deskhand do tasks, and any other tool on the same desktop, and counts what they cost. */
 export class Runner implements AsyncDisposable {
   private constructor(
     private readonly arena: Arena,
@@ -31,18 +42,31 @@ export class Runner implements AsyncDisposable {
     return runner;
   }
 
+  get desktop(): TestDesktop {
+    return this.arena.desktop;
+  }
+
+  /** Deskhand's run, as a new MCP client of the running service. */
   async run(name: string, onExchange?: (exchange: Exchange) => void): Promise<Run> {
-    const [task, group] = [TASKS[name], SOLUTIONS.find(({ byTask }) => name in byTask)];
+    await using client = await this.deskhand.mcp("--allow", "*,clipboard", "--waive", "*");
+    return await this.runWith({ client, Agent, solutions: SOLUTIONS }, name, onExchange);
+  }
+
+  async runWith<Model extends StandIn>(
+    contestant: Contestant<Model>,
+    name: string,
+    onExchange?: (exchange: Exchange) => void,
+  ): Promise<Run> {
+    const [task, group] = [TASKS[name], contestant.solutions.find(({ byTask }) => name in byTask)];
     const solution = group?.byTask[name];
     if (!task || !group || !solution) throw new Error(`${name} needs both a goal and a solution.`);
-    await using client = await this.deskhand.mcp("--allow", "*,clipboard", "--waive", "*");
     let exchanges: Exchange[] = [];
     const solve = (goal: string): Promise<unknown> => {
-      const agent = new Agent(goal, group.commonNames, client, onExchange);
+      const agent = new contestant.Agent(goal, group.commonNames, contestant.client, onExchange);
       exchanges = agent.exchanges;
       return solution(agent);
     };
-    const failure = await this.arena.attempt(task, solve).then(() => undefined, String);
+    const failure = await this.arena.attempt(task, solve, contestant.conditions).then(() => undefined, String);
     return {
       failure,
       calls: exchanges.length,

@@ -1,5 +1,6 @@
-import { readOff, type Solutions } from "../agent";
+import type { Solutions } from "../agent";
 import type { calc as tasks } from "../goals/calc";
+import { readOff } from "../stand-in";
 import { click, menu, SAVE, set } from "./common-steps";
 
 const APP = "LibreOffice Calc";

@@ -1,6 +1,7 @@
 import { refOf } from "../../../test/support/results";
-import { readOff, type Solutions } from "../agent";
+import type { Solutions } from "../agent";
 import type { calculator as tasks } from "../goals/calculator";
+import { readOff } from "../stand-in";
 import { click, key, SAVE, type } from "./common-steps";
 
 const APP = "Calculator";

@@ -1,7 +1,8 @@
 import { centre } from "../../../src/geometry";
 import { refOf } from "../../../test/support/results";
-import { readOff, type Solutions } from "../agent";
+import type { Solutions } from "../agent";
 import type { chromium as tasks } from "../goals/chromium";
+import { readOff } from "../stand-in";
 import { click, key, SAVE, set, type } from "./common-steps";
 
 const APP = "Chromium";

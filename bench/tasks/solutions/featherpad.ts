@@ -1,7 +1,8 @@
 import type { Step } from "../../../src/service/actions/step";
 import { refOf } from "../../../test/support/results";
-import { readOff, type Solutions } from "../agent";
+import type { Solutions } from "../agent";
 import type { featherpad as tasks } from "../goals/featherpad";
+import { readOff } from "../stand-in";
 import { click, menu, SAVE, set, type } from "./common-steps";
 
 const APP = "FeatherPad";

@@ -1,6 +1,7 @@
 import { refOf } from "../../../test/support/results";
-import { readOff, type Solutions } from "../agent";
+import type { Solutions } from "../agent";
 import type { widgetFactory as tasks } from "../goals/widget-factory";
+import { readOff } from "../stand-in";
 import { key, SAVE, type } from "./common-steps";
 
 const APP = "Widget Factory";
