@@ -6,12 +6,13 @@ import { bare } from "./suites/bare";
 import { endurance } from "./suites/endurance";
 import { footprint } from "./suites/footprint";
 import { pauseAndStop } from "./suites/pause";
+import { peerTasks } from "./suites/peer-tasks";
 import { peers } from "./suites/peers";
 import { scale } from "./suites/scale";
 import { tools } from "./suites/tools";
 import { untuned } from "./suites/untuned";
 
-const SUITES: Suite[] = [peers, untuned, bare, scale, tools, footprint, endurance, pauseAndStop];
+const SUITES: Suite[] = [peers, untuned, peerTasks, bare, scale, tools, footprint, endurance, pauseAndStop];
 
 function positive(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");
