@@ -57,10 +57,12 @@ export const peerTasks: Suite = {
     const runsByTask = new Map(names.map((name): [string, Pair<Run[]>] => [name, { ours: [], theirs: [] }]));
     for (let round = 1; round <= rounds; round++) {
       console.error(`Whole tasks, round ${round} of ${rounds}…`);
-      for (const [name, { ours, theirs }] of runsByTask) {
+      for (const [name, { ours }] of runsByTask)
         ours.push(await passing(`Deskhand's ${name}`, 1, () => runner.run(name)));
+      // Chromium ignores the person's keyboard, which cua-driver types on, while Deskhand's is there too.
+      await runner.restartDeskhand();
+      for (const [name, { theirs }] of runsByTask)
         theirs.push(await passing(`cua-driver's ${name}`, PEER_TRIES, () => runner.runWith(cua, name)));
-      }
     }
     return tableOf(runsByTask);
   },

@@ -27,19 +27,29 @@ export interface Contestant<Model extends StandIn> {
   conditions?: Conditions;
 }
 
+async function startDeskhand(desktop: TestDesktop): Promise<Deskhand> {
+  const deskhand = desktop.deskhand();
+  // This client stays, so that no task pays for the start of the service.
+  await (await deskhand.mcp()).call("computer_status");
+  return deskhand;
+}
+
 /** Has Deskhand do tasks, and any other tool on the same desktop, and counts what they cost. */
 export class Runner implements AsyncDisposable {
   private constructor(
     private readonly arena: Arena,
-    private readonly deskhand: Deskhand,
+    private deskhand: Deskhand,
   ) {}
 
   static async start(): Promise<Runner> {
     const arena = await Arena.start();
-    const runner = new Runner(arena, arena.desktop.deskhand());
-    // This client stays, so that no task pays for the start of the service.
-    await (await runner.deskhand.mcp()).call("computer_status");
-    return runner;
+    return new Runner(arena, await startDeskhand(arena.desktop));
+  }
+
+  /** A new service has not yet added its own pointer and keyboard to the desktop. */
+  async restartDeskhand(): Promise<void> {
+    await this.deskhand.close();
+    this.deskhand = await startDeskhand(this.desktop);
   }
 
   get desktop(): TestDesktop {
