@@ -71,7 +71,8 @@ export class CuaAgent extends StandIn {
     for (const point of points) this.admitPoint(point);
     const [start, ...rest] = points;
     await this.call("mouse_button_down", { ...window, ...start });
-    for (const point of rest) await this.call("mouse_drag", { ...window, ...point, duration_ms: 0, steps: 1 });
+    // Chromium merges moves that arrive within one frame.
+    for (const point of rest) await this.call("mouse_drag", { ...window, ...point, duration_ms: 50, steps: 1 });
     await this.call("mouse_button_up", window);
   }
 
