@@ -20,11 +20,11 @@ interface Report {
   far: string;
 }
 
-function opener(count: number): (desktop: TestDesktop) => Promise<WebPage> {
+function opener(count: number, perParagraph: number): (desktop: TestDesktop) => Promise<WebPage> {
   return async (desktop) => {
     const html = await readFile(new URL("fixtures/links.html", import.meta.url), "utf8");
     const bounds = { x: 0, y: 0, width: 1920, height: 1080 };
-    return openChromium(desktop, html.replace("<title>Links", `<title>${count} links`), { bounds });
+    return openChromium(desktop, html.replace("<title>Links", `<title>${count} links by ${perParagraph}`), { bounds });
   };
 }
 
@@ -41,14 +41,14 @@ async function renamed(page: WebPage, { session }: TestDesktop): Promise<Report>
   return report;
 }
 
-export function observingLinks(count: number): OpenScene {
-  return sceneOf(opener(count), async (page, _turn, desktop) =>
+export function observingLinks(count: number, perParagraph = count): OpenScene {
+  return sceneOf(opener(count, perParagraph), async (page, _turn, desktop) =>
     observation(desktop, { ...page, id: ID }, (await renamed(page, desktop)).visible, "visible links"),
   );
 }
 
-export function findingLink(count: number): OpenScene {
-  return sceneOf(opener(count), async (page, _turn, desktop) => {
+export function findingLink(count: number, perParagraph = count): OpenScene {
+  return sceneOf(opener(count, perParagraph), async (page, _turn, desktop) => {
     const { far } = await renamed(page, desktop);
     return {
       routes: {

@@ -54,8 +54,9 @@ export const screenShot: OpenScene = async (desktop: TestDesktop) => {
         async fault(result) {
           const picture = await Picture.of(result);
           const [found, scale] = [picture.find(form.colour), picture.width / screenWidth];
+          if (!found) return "gave a picture without the form's colour";
           const inPlace = (axis: "x" | "y"): boolean =>
-            found !== undefined && Math.abs(found[axis] - (place[axis] + swatch[axis]) * scale) <= EDGE_PX;
+            Math.abs(found[axis] - (place[axis] + swatch[axis]) * scale) <= EDGE_PX;
           return inPlace("x") && inPlace("y") ? undefined : "did not show the window where it was";
         },
       };

@@ -23,6 +23,7 @@ interface Row {
   growth: number;
 }
 
+const LINKS_PER_PARAGRAPH = 20;
 const FULL_HD: Size = { width: 1920, height: 1080 };
 /** In lines: a text view lays out one endless line again for each change. */
 const LINE = "The quick brown fox jumps over the lazy dog.\n";
@@ -69,8 +70,10 @@ function tenfold(name: string, usual: number, scene: (size: number) => OpenScene
 }
 
 const ROWS: Row[] = [
-  tenfold("Observe a page of # links", 2_000, observingLinks),
-  tenfold("Find one link among #", 2_000, findingLink),
+  tenfold("Observe a page of # links", 2_000, (count) => observingLinks(count, LINKS_PER_PARAGRAPH)),
+  tenfold("Find one link among #", 2_000, (count) => findingLink(count, LINKS_PER_PARAGRAPH)),
+  // Chromium itself needs about a minute to build the larger tree.
+  tenfold("Observe one paragraph of # links", 2_000, observingLinks),
   tenfold("Observe a Calc sheet of # rows", 10_000, (rows) => observingSheet(rows, 2)),
   tenfold("List # windows", 10, listingWindows),
   {
@@ -83,6 +86,19 @@ const ROWS: Row[] = [
   { name: "Observe from 1 / 16 clients, per call", usual: together(1), large: together(16), growth: 1 },
 ];
 
+/** NaN for a job that fails. That is a finding of this suite, and the other rows still have to run. */
+async function timeOf(measure: Measure, rounds: number): Promise<number> {
+  try {
+    return median((await measure(rounds)).slice(1));
+  } catch (error) {
+    console.error(error);
+    process.exitCode = 1;
+    return Number.NaN;
+  }
+}
+
+const cell = (ms: number): string => (Number.isNaN(ms) ? "failed" : figure(ms));
+
 export const scale: Suite = {
   name: "scale",
   title: "The usual size and a large one, in milliseconds. Time may grow as much as the job does",
@@ -90,13 +106,13 @@ export const scale: Suite = {
     const table = [["Job", "Usual", "Large", "Ratio", "Growth of the job", "Met"]];
     for (const { name, usual, large, growth } of selected(ROWS, only)) {
       console.error(`${name}…`);
-      const small = median((await usual(rounds)).slice(1));
-      const big = median((await large(rounds)).slice(1));
+      const small = await timeOf(usual, rounds);
+      const big = await timeOf(large, rounds);
       table.push([
         name,
-        figure(small),
-        figure(big),
-        `${figure(big / small)}x`,
+        cell(small),
+        cell(big),
+        Number.isNaN(big / small) ? "" : `${figure(big / small)}x`,
         `${growth}x`,
         big / small <= growth ? "yes" : "no",
       ]);
