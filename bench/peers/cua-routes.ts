@@ -18,7 +18,7 @@ export function cuaObserve(window: CuaWindow): Route {
   return calling("get_window_state", { ...window, include_screenshot: false });
 }
 
-/** Its query filters only what the walk has reached, so within the default budget it finds no far element. */
+/** Its query filters only what the walk has reached. Neither the default budget nor the `page` tool gets to a far link. */
 export function cuaFind(window: CuaWindow, query: string): Route {
   const unbounded = { max_elements: 100_000, timeout_ms: 50_000 };
   return calling("get_window_state", { ...window, include_screenshot: false, query, ...unbounded });

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { ListToolsResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import { DIST } from "../../test/support/deskhand";
 import { McpClient } from "../../test/support/mcp-client";
 import { PEER_ENV, peerCommands } from "../peers/install";
@@ -20,7 +21,9 @@ export const starting: OpenScene = async (desktop) => {
     () =>
     async () => {
       started = await McpClient.start(command, { ...deskhand.env, ...PEER_ENV });
-      return { text: (await started.toolNames()).join(" "), isError: false, images: [] };
+      // `listTools` would also compile each output schema, which is the client's work and falls on cua-driver alone.
+      const { tools } = await started.sdk.request({ method: "tools/list" }, ListToolsResultSchema);
+      return { text: tools.map(({ name }) => name).join(" "), isError: false, images: [] };
     };
   return {
     trial: async () => ({
