@@ -13,8 +13,8 @@ const FILE = "hold.json";
 export function readHold(folder: string): Hold {
   try {
     const bytes = readIfThere(join(folder, FILE));
-if (!bytes) return "running";
-const { version, hold } = JSON.parse(String(bytes));
+    if (!bytes) return "running";
+    const { version, hold } = JSON.parse(String(bytes));
     return version === VERSION && (hold === "running" || hold === "paused") ? hold : "stopped";
   } catch {
     return "stopped";

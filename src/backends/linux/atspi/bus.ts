@@ -29,6 +29,14 @@ export class AccessibilityBus {
     return this.channel;
   }
 
+  get joined(): boolean {
+    return this.channel !== undefined;
+  }
+
+  async leave(): Promise<void> {
+    (await this.channel?.catch(() => undefined))?.close();
+  }
+
   /** Undefined when the process offers no tree. */
   async clientOf(pid: number): Promise<AppClient | undefined> {
     const channel = await this.connect();

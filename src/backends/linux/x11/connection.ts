@@ -145,7 +145,11 @@ export class XConnection {
   drain(): void {
     while (this.unanswered.length > 0) this.receive();
     for (let pointer = this.xcb.pollForEvent(this.handle); pointer; pointer = this.xcb.pollForEvent(this.handle)) {
-      const event = copyOut(pointer, 32);
+      let event = copyOut(pointer, 32);
+      const extra = event[0] === EVENT.GenericEvent ? event.readUInt32LE(4) * 4 : 0;
+      // libxcb puts four bytes of its own between an event and the rest of a long one.
+      if (extra > 0) event = Buffer.concat([event, copyOut(pointer + 36n, extra)]);
+
       native().libc.free(pointer);
       for (const listener of [...this.listeners]) listener(event.readUInt8(0) & 0x7f, event);
     }

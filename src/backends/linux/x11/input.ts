@@ -13,6 +13,7 @@ import { GRAB, type Hands } from "./hands";
 import { KeySender } from "./keyboard";
 import { keysymOf } from "./keymap";
 import type { Loans } from "./loans";
+import { Pairs } from "./pairs";
 import { PointerSender } from "./pointer";
 import { CURRENT_TIME, EVENT, NONE } from "./requests";
 import { AgentSeat } from "./seat";
@@ -33,6 +34,7 @@ const EVENTS_PER_BREATH = 40;
 
 export class X11Input implements Input {
   private readonly mutex = new Mutex();
+  private readonly pairs: Pairs;
 
   private seat?: AgentSeat;
   private agent?: Hands;
@@ -48,7 +50,9 @@ export class X11Input implements Input {
     private readonly loans: Loans,
     private readonly apps: LinuxApps,
     private readonly connect: () => XConnection,
-  ) {}
+  ) {
+    this.pairs = new Pairs(parts.x, parts.events);
+  }
 
   engage: Input["engage"] = (subject) =>
     this.mutex.runExclusive(() => {
@@ -57,7 +61,7 @@ export class X11Input implements Input {
 
       if (window && this.guard?.subject.window?.pid === window.pid) return this.guard.tighten();
       this.standDown();
-      this.seat ??= AgentSeat.create(this.parts.x, this.connect);
+      this.seat ??= AgentSeat.create(this.parts.x, this.connect, this.pairs);
       const includes = (pid: number): boolean =>
         "app" in subject ? this.apps.isOf(subject.app, pid) : pid === window?.pid;
       this.guard = new FocusGuard(this.parts, this.seat, { window, includes });
@@ -99,17 +103,21 @@ export class X11Input implements Input {
   };
 
   async close(): Promise<void> {
-    await this.rest({});
     this.standDown();
     if (performance.now() - this.draggedAt < DRAG_END_MS) await pause(DRAG_END_MS);
-    // Otherwise the seat stays until the next driver finds it.
-    if (this.seat && (await this.appsCaughtUp())) this.seat.remove();
+    // A pair that stays needs a driver to relay the person's keys, so this one outwaits an app that is frozen.
+    while (this.pairs.inCare().length > 0) {
+      if (await this.appsCaughtUp()) return this.pairs.remove(this.pairs.inCare());
+      if (this.pairs.haveHeir) return this.pairs.stopRelaying();
+      await pause(FAREWELL_MS);
+    }
   }
 
   /** Undoes what drivers that were killed have left behind. */
   async clearLeftovers(): Promise<void> {
     const { x, windows } = this.parts;
-    const seats = this.loans.deadPairs().map((pair) => AgentSeat.takeOver(x, this.connect, pair));
+    this.pairs.relayAsNeeded();
+    const seats = this.pairs.inCare().map((pair) => AgentSeat.takeOver(x, this.connect, pair));
     for (const window of seats.length > 0 ? [windows.manager() ?? NONE, ...windows.stacking()] : [])
       pointClientAt(x, window, CORE_PAIR);
     let dragging = false;
@@ -121,7 +129,7 @@ export class X11Input implements Input {
     if (dragging) await pause(DRAG_END_MS);
     const safe = seats.length === 0 || (await this.appsCaughtUp());
     this.loans.collect();
-    for (const seat of safe ? seats : seats.slice(0, -MOST_LEFTOVERS)) seat.remove();
+    if (seats.length > 0) this.pairs.remove((safe ? seats : seats.slice(0, -MOST_LEFTOVERS)).map(({ pair }) => pair));
   }
 
   private async sendInBackground(window: XWindow, events: InputEvent[], signal?: AbortSignal): Promise<void> {
@@ -180,6 +188,8 @@ export class X11Input implements Input {
     const { x, windows, events: desktop } = this.parts;
     const caughtUp = async (): Promise<void> => {
       hands.x.sync();
+      // Keys from the person's own keyboard may have to be relayed first.
+      if (hands.x === x) x.drain();
       await desktop.appCaughtUp(window, signal, this.loans.current.keycodes.length > 0 ? RESPONSE_MS / 4 : undefined);
       signal?.throwIfAborted();
     };

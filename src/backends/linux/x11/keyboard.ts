@@ -4,7 +4,7 @@ import type { Key } from "../../backend";
 import { heldOn } from "./devices";
 import { ALLOW, catchKeys, type Hands } from "./hands";
 import { keysymOf, type Stroke } from "./keymap";
-import { CURRENT_TIME, EVENT, NONE, pack } from "./requests";
+import { CURRENT_TIME, EVENT, keyEvent } from "./requests";
 import type { SpareKeys } from "./spare-keys";
 
 /** So few keys wait in the app's queue at a time that Pause takes effect at once. */
@@ -147,25 +147,8 @@ export class KeySender {
 
   private post(window: number, { keycode, shift }: Stroke, state: number): void {
     const { x } = this.hands;
-    for (const type of [EVENT.KeyPress, EVENT.KeyRelease]) {
-      const SAME_SCREEN = 1;
-      const event = pack(
-        "BBxxIIIIHHHHHB",
-        type,
-        keycode,
-        CURRENT_TIME,
-        x.root,
-        window,
-        NONE,
-        0,
-        0,
-        0,
-        0,
-        state | (shift ? SHIFT_MASK : 0),
-        SAME_SCREEN,
-      );
-      x.sendEvent(window, 0, event);
-    }
+    const key = { keycode, time: CURRENT_TIME, root: x.root, window, state: state | (shift ? SHIFT_MASK : 0) };
+    for (const type of [EVENT.KeyPress, EVENT.KeyRelease]) x.sendEvent(window, 0, keyEvent({ ...key, type }));
   }
 
   private fake(type: number, keycode: number): void {

@@ -1,12 +1,11 @@
 import type { Point } from "../../backend";
 import { hasEnded } from "../apps/processes";
 import type { XConnection } from "./connection";
-import { listPairs, type Pair } from "./devices";
+
 import { XKB_USE_CORE_KEYBOARD } from "./keymap";
 import { EVENT, NONE, pack, SHAPE, words } from "./requests";
 
 const PROPERTY = "_DESKHAND_LOANS";
-const PAIR_NAME = /^Deskhand \d+$/;
 
 interface Borrowed {
   /** Pixels taken out of windows' input shapes. They are listed only for a window with a shape of its own. */
@@ -26,10 +25,6 @@ const nothing = (): Borrowed => ({ holes: [], dropTargets: [], keycodes: [], key
 /** Asked only as this driver starts, when anything under its own id is from an earlier holder of that. */
 function isDead(pid: number): boolean {
   return pid === process.pid || hasEnded(pid);
-}
-
-export function pairName(): string {
-  return `Deskhand ${process.pid}`;
 }
 
 export function pixels(points: Point[]): Buffer {
@@ -57,11 +52,6 @@ export class Loans {
       delete all[pid];
     }
     this.write(all);
-  }
-
-  deadPairs(): Pair[] {
-    const pairs = this.x.extension("XInputExtension") ? [...listPairs(this.x)] : [];
-    return pairs.flatMap(([name, pair]) => (PAIR_NAME.test(name) && isDead(Number(name.split(" ")[1])) ? [pair] : []));
   }
 
   /** While another connection of ours has grabbed the server, only that one may be used. */

@@ -6,6 +6,7 @@ import { AccessibilityBus } from "../atspi/bus";
 import { TreeEvents } from "../atspi/events";
 import { X11Activity } from "./activity";
 import { X11Capture } from "./capture";
+import { betweenKeys } from "./chromium";
 import { X11Clipboard } from "./clipboard";
 import { XConnection } from "./connection";
 import { CORE_PAIR, pointClientAt } from "./devices";
@@ -43,7 +44,8 @@ export const open: OpenBackend = async (report) => {
 
   const surfaces = new Surfaces(x, windows);
   const bus = new AccessibilityBus(() => x.text(x.root, "AT_SPI_BUS")());
-  const input = new X11Input({ x, windows, events, person }, loans, apps, connect);
+  const parts = { x, windows, events, person };
+  const input = new X11Input(parts, loans, apps, connect);
   await input.clearLeftovers();
   const hotkeys = new Hotkeys(x, report);
   const clipboard = new X11Clipboard(x, events, windows);
@@ -97,8 +99,9 @@ export const open: OpenBackend = async (report) => {
     activity: new X11Activity({ windows, events, surfaces, trees: new TreeEvents(bus) }, report),
     async close() {
       hotkeys.release();
-      await input.close();
-      await clipboard.close();
+      await input.rest({});
+      if (bus.joined) await betweenKeys(parts, () => bus.leave());
+      await Promise.all([input.close(), clipboard.close()]);
     },
   };
 };

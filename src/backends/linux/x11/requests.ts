@@ -120,6 +120,13 @@ export function words(...values: number[]): Buffer {
   return pack("I".repeat(values.length), ...values);
 }
 
+/** A core KeyPress or KeyRelease, for a client to send. */
+export function keyEvent(key: Record<"type" | "keycode" | "time" | "root" | "window" | "state", number>): Buffer {
+  const SAME_SCREEN = 1;
+  const { type, keycode, time, root, window, state } = key;
+  return pack("BBxxIIIIxxxxxxxxHB", type, keycode, time, root, window, NONE, state, SAME_SCREEN);
+}
+
 export function wordsIn(buffer: Buffer): number[] {
   return Array.from({ length: buffer.length >> 2 }, (_, index) => buffer.readUInt32LE(index * 4));
 }

@@ -1,7 +1,7 @@
 import type { XConnection } from "./connection";
-import { addPair, heldOn, type Pair, pointClientAt, removePair } from "./devices";
+import { heldOn, type Pair, pointClientAt } from "./devices";
 import { announceKeyboard, copyKeymap, type Keymap, readKeymap } from "./keymap";
-import { pairName } from "./loans";
+import type { Pairs } from "./pairs";
 import { CONFIGURE, CURRENT_TIME, CW, EVENT, NONE, REVERT_TO_PARENT, STACK, words } from "./requests";
 
 /** Far enough from the corner to miss hot corners. */
@@ -36,20 +36,17 @@ export class AgentSeat {
   }
 
   /** Undefined when the server cannot make one. */
-  static create(person: XConnection, connect: () => XConnection): AgentSeat | undefined {
+  static create(person: XConnection, connect: () => XConnection, pairs: Pairs): AgentSeat | undefined {
     if (!["XInputExtension", "XKEYBOARD", "XTEST", "SHAPE"].every((name) => person.extension(name))) return undefined;
-    const x = connect();
-    x.ask("XInputExtension.XIQueryVersion", [2, 2]);
-
-    const pair = addPair(x, pairName());
-    const seat = pair && new AgentSeat(person, x, pair);
+    const pair = pairs.add();
+    const seat = pair && AgentSeat.takeOver(person, connect, pair);
     seat?.park();
     seat?.focus(NONE);
     seat?.keymap();
     return seat;
   }
 
-  /** The seat of a driver that has ended. */
+  /** The seat of a pair that is there already. */
   static takeOver(person: XConnection, connect: () => XConnection, pair: Pair): AgentSeat {
     const x = connect();
     x.ask("XInputExtension.XIQueryVersion", [2, 2]);
@@ -100,10 +97,5 @@ export class AgentSeat {
     x.send("MapWindow", [this.parking]);
     x.send("XTEST.FakeInput", [EVENT.MotionNotify, 0, CURRENT_TIME, x.root, left, top]);
     x.sync();
-  }
-
-  remove(): void {
-    removePair(this.person, this.pair);
-    this.person.sync();
   }
 }
