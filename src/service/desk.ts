@@ -73,5 +73,6 @@ export class Desk {
 
   close(): void {
     this.computer.stop();
+    this.numbering.close();
   }
 }

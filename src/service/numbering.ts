@@ -7,6 +7,7 @@ const VERSION = 1;
 const FORGOTTEN_AFTER_MS = 12 * 60 * 60_000;
 /** Windows that closed recently are still named in the report of their closing. */
 const CLOSED_WINDOWS_KEPT = 100;
+const RESERVED = { elements: 300, images: 30 };
 
 /**
  * The numbers in `w2`, `e4` and `i1`. An agent may outlive both its connection and the service, and a number that it
@@ -15,6 +16,8 @@ const CLOSED_WINDOWS_KEPT = 100;
 export class Numbering {
   private counts = { windows: 0, elements: 0, images: 0 };
   private windows = new Map<string, number>();
+  /** The counts on the disk, which run ahead so that most calls write nothing. */
+  private saved = { ...this.counts };
   private unsaved = false;
 
   constructor(private readonly file: string) {
@@ -22,6 +25,7 @@ export class Numbering {
       const { version, counts, windows } = JSON.parse(readFileSync(file, "utf8"));
       if (version !== VERSION || Date.now() - statSync(file).mtimeMs > FORGOTTEN_AFTER_MS) return;
       [this.counts, this.windows] = [{ ...this.counts, ...counts }, new Map(windows)];
+      this.saved = { ...this.counts };
     } catch {
       // There is none on the first run.
     }
@@ -45,18 +49,28 @@ export class Numbering {
   /** Comes before a result is sent. */
   save(): void {
     if (!this.unsaved) return;
-    this.unsaved = false;
-    const content = JSON.stringify({ version: VERSION, counts: this.counts, windows: [...this.windows] });
+    const { windows, elements, images } = this.counts;
+    this.write({ windows, elements: elements + RESERVED.elements, images: images + RESERVED.images });
+  }
+
+  /** Gives back the numbers that were held in reserve. */
+  close(): void {
+    if (JSON.stringify(this.saved) !== JSON.stringify(this.counts)) this.write({ ...this.counts });
+  }
+
+  private write(counts: Numbering["counts"]): void {
+    [this.saved, this.unsaved] = [counts, false];
+    const content = JSON.stringify({ version: VERSION, counts, windows: [...this.windows] });
     try {
       writeFileAtomic.sync(this.file, content, { fsync: false, mode: 0o600 });
     } catch (error) {
       // A full disk must not turn a call that worked into a failure.
-      console.error(error);
+      if ((error as NodeJS.ErrnoException).code !== "ENOENT") console.error(error);
     }
   }
 
   private next(kind: keyof Numbering["counts"]): number {
-    this.unsaved = true;
+    this.unsaved ||= this.counts[kind] >= this.saved[kind];
     return ++this.counts[kind];
   }
 }

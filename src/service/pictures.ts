@@ -20,10 +20,15 @@ export async function pictureOfWindow(
 }
 
 /** A screenshot of a part of the screen, in which only the windows of allowed apps show. */
-export async function pictureOfScreen(context: CallContext, bounds: Rect, request: ImageRequest): Promise<Output> {
+export async function pictureOfScreen(
+  context: CallContext,
+  bounds: Rect,
+  request: ImageRequest,
+  listed?: WindowInfo[],
+): Promise<Output> {
   const { desk, session, signal } = context;
   const allowed = context.allowance();
-  const windows = await desk.windows(signal);
+  const windows = listed ?? (await desk.windows(signal));
   const masked = new Set(windows.filter((window) => !allowed(window)).map(({ pid }) => pid));
   const reveal = windows.map(({ pid }) => pid).filter((pid) => !masked.has(pid));
   const image = await desk.backend.capture.screen({ bounds, reveal, ...request }, signal);

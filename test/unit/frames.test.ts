@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
 import { encode, fitted } from "../../src/backends/frames/encode";
 import { blankFrame, differenceOf, type Frame, fill, paint, uniformColour } from "../../src/backends/frames/frame";
+import { toRgb } from "../../src/backends/frames/rgb";
 import { contains, intersect } from "../../src/geometry";
 import { IMAGE_LIMITS } from "../../src/limits";
 import { Picture } from "../support/picture";
@@ -68,4 +69,36 @@ test("even noise that is asked for as PNG stays under the byte limit", SLOW, asy
   const noise = createHash("shake128", { outputLength: frame.pixels.byteLength }).digest();
   noise.copy(Buffer.from(frame.pixels.buffer));
   expect((await encode(frame, { format: "png" })).data.length).toBeLessThanOrEqual(IMAGE_LIMITS.bytes);
+});
+
+test("scaling keeps each pixel within the colours around its place, and each row's lead a zero", () => {
+  const side = fc.integer({ min: 1, max: 40 });
+  fc.assert(
+    fc.property(side, side, fc.double({ min: 0.1, max: 1, noNaN: true }), (width, height, scale) => {
+      const frame = blankFrame({ x: 0, y: 0, width, height }, 0);
+      frame.pixels.set(pointsOf(frame).map(({ x, y }) => 0xff0000ff | ((x * 6) << 16) | ((y * 6) << 8)));
+      const size = { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
+      using rgb = toRgb(frame, size, 1);
+      const stride = size.width * 3 + 1;
+      for (const { x, y } of pointsOf(blankFrame({ x: 0, y: 0, ...size }, 0))) {
+        const [red, green, blue] = rgb.subarray(y * stride + 1 + x * 3);
+        expect(Math.abs(red! / 6 + 0.5 - ((x + 0.5) * width) / size.width)).toBeLessThanOrEqual(width / size.width);
+        expect(Math.abs(green! / 6 + 0.5 - ((y + 0.5) * height) / size.height)).toBeLessThanOrEqual(
+          height / size.height,
+        );
+        expect([blue, rgb[y * stride]]).toEqual([0xff, 0]);
+      }
+    }),
+  );
+});
+
+test("a line one pixel thick is never skipped by scaling", () => {
+  fc.assert(
+    fc.property(fc.integer({ min: 0, max: 59 }), fc.integer({ min: 11, max: 59 }), (x, side) => {
+      const frame = blankFrame({ x: 0, y: 0, width: 60, height: 60 }, 0);
+      fill(frame, { x, y: 0, width: 1, height: 60 }, 0xffffff);
+      using rgb = toRgb(frame, { width: side, height: side }, 0);
+      expect(Math.max(...rgb)).toBeGreaterThan(0);
+    }),
+  );
 });

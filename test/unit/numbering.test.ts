@@ -17,7 +17,24 @@ function used(name: string): string {
 
 test("after a restart, a window keeps its id and no number is given out again", () => {
   const second = new Numbering(used("restart"));
-  expect([second.windowRef("c"), second.windowRef("b"), second.nextElement()]).toEqual(["w3", "w2", 2]);
+  expect([second.windowRef("c"), second.windowRef("b")]).toEqual(["w3", "w2"]);
+  expect(second.nextElement()).toBeGreaterThan(1);
+});
+
+test("no number comes twice after a crash at any point, and none is skipped after a clean end", () => {
+  const file = join(folder, "crashes");
+  let last = 0;
+  for (const calls of [1, 299, 300, 301, 1_000]) {
+    const numbering = new Numbering(file);
+    for (let call = 0; call < calls; call++) {
+      const number = numbering.nextElement();
+      expect(number).toBeGreaterThan(last);
+      last = number;
+      numbering.save();
+    }
+    if (calls === 1_000) numbering.close();
+  }
+  expect(new Numbering(file).nextElement()).toBe(last + 1);
 });
 
 test("numbers start again after a day, or from a damaged file", () => {

@@ -2,9 +2,10 @@ import type Sharp from "sharp";
 import { IMAGE_LIMITS } from "../../limits";
 import type { Image, ImageRequest, Size } from "../backend";
 import { type Frame, uniformColour } from "./frame";
-import { giveMemory, takeMemory } from "./memory";
+import { giveMemory } from "./memory";
 import { drawOverlay } from "./overlay";
 import { toPng } from "./png";
+import { toRgb } from "./rgb";
 
 const JPEG_QUALITIES = [80, 55, 30, 10];
 /** The limit holds for the image as it travels, in base64. */
@@ -20,23 +21,9 @@ export function fitted({ width, height }: Size): Size {
   return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
 }
 
-/** Three bytes for each pixel, with `lead` zeros before each row. */
-function toRgb({ pixels, width, height }: Frame, lead: 0 | 1): Uint8Array & Disposable {
-  const bytes = (width * 3 + lead) * height;
-  const memory = takeMemory(bytes + 1);
-  const view = new DataView(memory);
-  view.setUint8(0, 0);
-  for (let row = 0, from = 0, to = lead; row < height; row++, to += lead) {
-    // One store for each pixel. Its fourth byte is a zero, which the next pixel overwrites or the next row keeps.
-    for (const end = from + width; from < end; from++, to += 3) view.setUint32(to, (pixels[from] as number) << 8);
-  }
-  const rgb = new Uint8Array(memory, 0, bytes);
-  return Object.assign(rgb, { [Symbol.dispose]: () => giveMemory(rgb) });
-}
-
 let loading: Promise<typeof Sharp> | undefined;
 
-/** Loaded on first use: most calls need no scaling, and it is the largest thing that the driver loads. */
+/** Loaded on first use: most calls need no JPEG, and it is the largest thing that the driver loads. */
 function loadSharp(): Promise<typeof Sharp> {
   loading ??= import("sharp").then(({ default: sharp }) => {
     sharp.cache(false);
@@ -60,22 +47,18 @@ export async function encode(frame: Frame, request: ImageRequest): Promise<Image
     region: { x, y, width, height },
     uniform,
   });
-  if (!scaled && request.format !== "jpeg") {
-    using scanlines = toRgb(frame, 1);
+  if ((request.format ?? (scaled ? "jpeg" : "png")) === "png") {
+    using scanlines = toRgb(frame, size, 1);
     const png = toPng(scanlines, size);
     if (png.length <= MOST_BYTES) return image("image/png", png);
   }
-  using rgb = toRgb(frame, 0);
+  using rgb = toRgb(frame, size, 0);
   const sharp = await loadSharp();
-  const pipeline = (): ReturnType<typeof sharp> =>
-    sharp(rgb, { raw: { width, height, channels: 3 } }).resize({ ...size, fit: "fill", kernel: "cubic" });
-  if (scaled && request.format === "png") {
-    const png = await pipeline().png({ compressionLevel: 1 }).toBuffer();
-    if (png.length <= MOST_BYTES) return image("image/png", png);
-  }
   let jpeg: Buffer = Buffer.alloc(0);
   for (const quality of JPEG_QUALITIES) {
-    jpeg = await pipeline().jpeg({ quality, optimiseCoding: false }).toBuffer();
+    jpeg = await sharp(rgb, { raw: { ...size, channels: 3 } })
+      .jpeg({ quality, optimiseCoding: false })
+      .toBuffer();
     if (jpeg.length <= MOST_BYTES) break;
   }
   return image("image/jpeg", jpeg);

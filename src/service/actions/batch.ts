@@ -60,6 +60,10 @@ const STALL_MS = 300;
 export class Batch implements AsyncDisposable {
   /** How many steps have finished. */
   finished = 0;
+  /** Whether no step follows the running one. */
+  atLastStep = false;
+  /** How long the last reading of the screen took. */
+  readingMs = 0;
   /** Whether the running step has sent anything. */
   sent = false;
   /** What the running step has been cleared to set off. */
@@ -83,11 +87,13 @@ export class Batch implements AsyncDisposable {
   }
 
   static async open(stage: Stage, listed?: WindowInfo[]): Promise<Batch> {
+    const start = performance.now();
     const [snapshot] = await Promise.all([
       stage.reader.read(stage.targets, "visible", stage.signal, listed),
       listed && stage.watch.cover(sceneAmong(stage.targets, listed).map(({ id }) => id)),
     ]);
     const batch = new Batch(stage, snapshot);
+    batch.readingMs = performance.now() - start;
     await stage.watch.cover(batch.snapshot.views.map(({ info }) => info.id));
     return batch;
   }
@@ -128,8 +134,9 @@ export class Batch implements AsyncDisposable {
   }
 
   async refresh(): Promise<Snapshot> {
-    const before = this.snapshot;
+    const [before, start] = [this.snapshot, performance.now()];
     this.snapshot = await this.read("visible");
+    this.readingMs = performance.now() - start;
 
     // A splash screen or a first question closes, and the app's real window takes its place.
     const successor =

@@ -2,7 +2,7 @@ import { diffLines } from "../observation/diff";
 import { CONTROLS, type Element } from "../observation/element";
 import { type Line, toLines } from "../observation/lines";
 import { identityOf } from "../observation/refs";
-import type { Snapshot, View } from "../observation/snapshot";
+import { elementsOf, type Snapshot, type View } from "../observation/snapshot";
 
 /** Whether anything differs that could be the app's answer to input aimed at `aim`. */
 export function reacted(before: Snapshot, after: Snapshot, aim?: Element, { focus = true } = {}): boolean {
@@ -50,4 +50,9 @@ export function controlsMoved(before: Snapshot, after: Snapshot): boolean {
       ]),
     );
   return controls(before) !== controls(after);
+}
+
+export function hasSameElements(before: Snapshot, after: Snapshot): boolean {
+  const [was, is] = [elementsOf(before), elementsOf(after)];
+  return was.length === is.length && was.every(({ id }, index) => id === is[index]?.id);
 }

@@ -1,6 +1,7 @@
 import type { WindowInfo } from "../../backends/backend";
 import { busyElements, elementsOf, isLoading, type Snapshot } from "../observation/snapshot";
 import { Batch, type Stage } from "./batch";
+import { hasSameElements } from "./reaction";
 
 /** The UI counts as settled after this long without an event. */
 const QUIET_MS = 12;
@@ -25,6 +26,8 @@ export async function settle(
   batch: Batch,
   done: (snapshot: Snapshot) => boolean | Promise<boolean>,
   patienceMs = PATIENCE_MS,
+  /** Nothing will be aimed by what is read now. */
+  aimless = false,
 ): Promise<boolean> {
   const { watch, signal } = batch.stage;
   // Some buttons always say that they are pressed. Only one that has just become so is in the middle of a click.
@@ -33,12 +36,24 @@ export async function settle(
   await batch.flush();
   const start = performance.now();
   const left = (limit: number): number => start + limit - performance.now();
+  // A quick reading is made while waiting for quiet, and stands if nothing has happened since it began.
+  let early = aimless && batch.readingMs < 2 * QUIET_MS;
   for (;;) {
     const unquiet = (): number => Math.min(watch.lastStructureAt + QUIET_MS - performance.now(), left(RESTLESS_MS));
-    while (unquiet() > 0) await watch.bell.next(unquiet(), signal);
+    const fallQuiet = async (): Promise<void> => {
+      while (unquiet() > 0) await watch.bell.next(unquiet(), signal);
+    };
+    if (!early) await fallQuiet();
     const { structure, pixels } = watch;
+    const before = batch.snapshot;
     const snapshot = await batch.refresh();
     const stirred = (): boolean => watch.structure !== structure;
+    if (early) {
+      early = false;
+      await fallQuiet();
+      // New elements get their places only when the app next draws, which no event tells of.
+      if (stirred() || (watch.pixels !== pixels && !hasSameElements(before, snapshot))) continue;
+    }
     if (!stirred() || left(RESTLESS_MS) <= 0) {
       const busyMs = isLoading(snapshot) ? LOADING_MS : isClicking(snapshot) ? RESTLESS_MS : 0;
       const busy = left(busyMs) > 0;

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { z } from "zod";
+import * as z from "zod";
 import type { App } from "../../backends/backend";
 import { DeskhandError } from "../../errors";
 import { readIfThere } from "../../state/files";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS, RESULT_BYTES } from "../../limits";
 import { runSteps } from "../actions/runner";
 import { begin } from "../actions/settle";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { App, Rect, WindowInfo } from "../../backends/backend";
 import { RESULT_BYTES } from "../../limits";
 import { bare, quote } from "../../quote";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { DeskhandError } from "../../errors";
 import { RESULT_BYTES } from "../../limits";
 import { count, quote } from "../../quote";

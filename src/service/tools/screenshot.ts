@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { ImageRequest } from "../../backends/backend";
 import { DeskhandError } from "../../errors";
 import { RESULT_BYTES } from "../../limits";
@@ -56,9 +56,9 @@ export const screenshot = defineTool({
       return ofWindow({ ...args, app: undefined, window: undefined }, context, request);
     }
     if (args.display === undefined) return ofWindow(args, context, request);
-    const displays = await desk.backend.windows.displays({}, signal);
+    const [displays, windows] = await Promise.all([desk.backend.windows.displays({}, signal), desk.windows(signal)]);
     const display = displays[args.display - 1];
-    if (display) return pictureOfScreen(context, display.bounds, request);
+    if (display) return pictureOfScreen(context, display.bounds, request, windows);
     throw new DeskhandError("not_found", `There is no display ${args.display}. Give 1 to ${displays.length}.`);
   },
 });

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { DeskhandError } from "../../errors";
 import type { CallContext } from "../call-context";
 import type { Reach } from "../control/gate";

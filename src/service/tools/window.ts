@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { DeskhandError } from "../../errors";
 import { ARRANGEMENTS, arrange, switchWorkspace } from "../windows/arrange";
 import { end } from "../windows/end";

@@ -1,5 +1,5 @@
 import type { Socket } from "node:net";
-import { z } from "zod";
+import * as z from "zod";
 import { DeskhandError } from "../../errors";
 import { LIMITS } from "../../limits";
 import { Rpc } from "../../rpc";

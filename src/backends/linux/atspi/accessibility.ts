@@ -6,7 +6,7 @@ import { ageOf, toolkitOf } from "../apps/processes";
 import { awaitRest } from "../apps/rest";
 import type { AccessibilityBus } from "./bus";
 import type { AppClient } from "./client";
-import { hasState, isNull, ourRole, type Ref, SCROLL_ANYWHERE } from "./constants";
+import { hasState, isNull, ourRole, type Ref, ROLE, SCROLL_ANYWHERE } from "./constants";
 import { parseId } from "./ids";
 import { findTopLevel, type HostWindow, type TopLevel } from "./placement";
 import { isSheet, readCell, readSheetCell } from "./tables";
@@ -89,6 +89,9 @@ export class AtspiAccessibility implements Accessibility {
     // GTK 3 runs an action inside the call, where a modal dialog can deadlock it.
     // GTK 4 runs a button only after a quarter of a second, by when the next step may have overtaken it.
     if (client.toolkit === "gtk" && !lastResort) return false;
+    // Qt holds a push button down for 100 ms before it clicks.
+    if (client.toolkit === "qt" && !lastResort && (await client.kindOf(ref))?.role === ROLE.PUSH_BUTTON) return false;
+
     const index = (await actionsOf(client, ref)).indexOf(action);
     return index >= 0 && client.act(ref, "Action", "DoAction", "i", [index]);
   };

@@ -37,10 +37,14 @@ export class AccessibilityBus {
     (await this.channel?.catch(() => undefined))?.close();
   }
 
+  async knownClient(pid: number): Promise<AppClient | undefined> {
+    return this.clients.get(pid)?.catch(() => undefined);
+  }
+
   /** Undefined when the process offers no tree. */
   async clientOf(pid: number): Promise<AppClient | undefined> {
     const channel = await this.connect();
-    const known = await this.clients.get(pid)?.catch(() => undefined);
+    const known = await this.knownClient(pid);
     if (known) return known;
     const [apps] = (await channel.call(REGISTRY, ROOT_PATH, "org.a11y.atspi.Accessible", "GetChildren")) as [Ref[]];
     const pids = await Promise.all(apps.map(([name]) => this.pidOf(channel, name)));

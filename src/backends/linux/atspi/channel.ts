@@ -1,31 +1,10 @@
 import dbus, { type DBusConnection, type Message } from "dbus-native";
-import { marshall } from "dbus-native/lib/message";
 import { RESPONSE_MS } from "../responsiveness";
+import { type Packet, pack, SERIAL_AT } from "./packets";
 
 const METHOD_RETURN = 2;
 const ERROR = 3;
 const SIGNAL = 4;
-/** Where a message's header holds its serial. */
-const SERIAL_AT = 8;
-
-export interface Request {
-  destination: string;
-  path: string;
-  interface: string;
-  member: string;
-  signature?: string;
-  body?: unknown[];
-}
-
-/** A request in its wire form, which can be sent any number of times. */
-export interface Packet {
-  destination: string;
-  bytes: Buffer;
-}
-
-export function pack(request: Request): Packet {
-  return { destination: request.destination, bytes: marshall({ ...request, serial: 1 }) };
-}
 
 /** An error reply, or `closed` or `silent` when there was none. */
 export class CallError extends Error {

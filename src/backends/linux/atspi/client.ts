@@ -1,9 +1,10 @@
 import { setTimeout as pause, setImmediate as yieldTurn } from "node:timers/promises";
 import { runStateOf } from "../apps/processes";
 import { notResponding } from "../responsiveness";
-import { type CallError, Channel, type Packet, pack, type Request } from "./channel";
+import { type CallError, Channel } from "./channel";
 import type { Ref } from "./constants";
 import { Inquiry, type Interface, type Kind, PROPERTIES, unanswered } from "./inquiry";
+import { type Packet, pack, type Request } from "./packets";
 import { type Asked, Reading } from "./reading";
 
 export const ROOT_PATH = "/org/a11y/atspi/accessible/root";
@@ -71,6 +72,11 @@ export class AppClient extends Inquiry {
     return this.roots.at(-1) ?? ["", ROOT_PATH];
   }
 
+  /** Only the ATK bridge has a socket of its own, and only its list of nodes is known to be current. */
+  get canList(): boolean {
+    return this.direct?.closed === false;
+  }
+
   /** Qt's context menus hang in no tree. They are known only from the event that says that they show. */
   noteShown(ref: Ref): void {
     if (this.toolkit === "qt")
@@ -96,8 +102,7 @@ export class AppClient extends Inquiry {
   read(subject: string, whole?: "visible" | "all"): Reading {
     const earlier = this.readings.get(subject);
     const small = this.isGtk3 && this.listedNodes <= LISTED_PER_ASKED * (earlier?.nodes ?? USUAL_NODES);
-    // Only the ATK bridge has a socket of its own, and only its list is known to be current.
-    const listing = this.direct?.closed === false && (whole === "all" || (whole === "visible" && small));
+    const listing = whole === "all" || (whole === "visible" && small);
     const reading = new Reading(this, listing, earlier?.questions);
     this.channelFor(this.root[0]).flush();
     this.readings.delete(subject);

@@ -28,6 +28,14 @@ export class TreeEvents {
 
   constructor(private readonly bus: AccessibilityBus) {}
 
+  /** Returns once every event that the app has sent so far has been heard: its answer comes by the same way. */
+  async drain(pid: number): Promise<void> {
+    const name = (await this.bus.knownClient(pid))?.root[0];
+    if (!name) return;
+    const channel = await this.bus.connect();
+    await channel.call(name, ROOT_PATH, "org.a11y.atspi.Accessible", "GetRole").catch(() => {});
+  }
+
   /** It never fails: without events, settling goes by pixels alone. */
   async subscribe(pid: number, onChange: () => void): Promise<Disposable> {
     const client = await this.bus.clientOf(pid).catch(() => undefined);

@@ -1,7 +1,8 @@
 import { DeskhandError } from "../../../errors";
 import { notResponding } from "../responsiveness";
-import { CallError, type Request } from "./channel";
+import { CallError } from "./channel";
 import { isFieldRole, type Ref } from "./constants";
+import type { Request } from "./packets";
 
 export const PROPERTIES = "org.freedesktop.DBus.Properties";
 

@@ -24,6 +24,8 @@ import { cleanName, roleOf, statesOf } from "./translate";
 const MOST_NODES = 150_000;
 const MOST_CHILDREN = 50_000;
 const MANY_CHILDREN = 30;
+/** Chromium finds each child by counting from the first, so with more than this it is quicker to list every node. */
+const VERY_MANY_CHILDREN = 1_500;
 
 /** With a name, these say all that their children would. */
 const LEAVES: Role[] = ["button", "checkbox", "link", "option", "radio", "scrollbar", "slider", "togglebutton"];
@@ -85,7 +87,7 @@ export class Walk {
     const set = await this.client.call<number[]>(ref, "Accessible", "GetState");
     this.signal?.throwIfAborted();
     if (!set || hasState(set, "DEFUNCT")) return undefined;
-    const visible = hasState(set, "VISIBLE");
+    const visible = hasState(set, "VISIBLE") && (always || !this.client.isGtk4 || !(await this.isUnplaced(ref)));
     const doubtful =
       context.inViewport && visible && ["group", "list"].includes(ourRole((await this.client.kindOf(ref))?.role ?? 0));
     const showing = !context.offscreen && (this.client.isGtk4 ? visible : doubtful || hasState(set, "SHOWING"));
@@ -97,7 +99,7 @@ export class Walk {
     // Qt calls the items of a closed menu or list invisible, and GTK the menu of a closed combo box.
     const listed = context.inCombo || role === "menu" || role === "menuitem" || role === "listitem" || role === "cell";
     const waiting = this.client.toolkit === "gtk" ? context.inCombo && role === "menu" : listed;
-    if (!showing && !visible && !always && !waiting) return undefined;
+    if (!showing && !hasState(set, "VISIBLE") && !always && !waiting) return undefined;
     // Qt says that the options of a closed combo box are showing, and that the current tab and a field's viewport have the focus.
     const closed = role === "option" && this.placement.popups.length === 0;
     if (closed && !always && this.scope === "visible") return "unread";
@@ -120,6 +122,13 @@ export class Walk {
       if (child === "unread") node.omitted = (node.omitted ?? 0) + 1;
       else if (child) node.children.push(child);
     }
+  }
+
+  /** Early GTK 4 calls the hidden pages of a stack visible, but gives them no place. A popup may hang on anything. */
+  private async isUnplaced(ref: Ref): Promise<boolean> {
+    const placed =
+      this.placement.popups.length === 0 && (await this.client.kindOf(ref))?.interfaces.includes("Component");
+    return placed === true && (await this.placement.boundsOf(ref)) === undefined;
   }
 
   private async fill(node: UiNode, ref: Ref, kind: Kind, set: number[], context: Context): Promise<void> {
@@ -203,6 +212,9 @@ export class Walk {
     if (this.scope === "all" || !interfaces.includes("Collection")) return all();
     if (client.toolkit === "chromium") {
       const count = (await client.get<number>(ref, "Accessible", "ChildCount")) ?? 0;
+      if (count > VERY_MANY_CHILDREN) await client.list();
+      const listed = client.fromList<Ref[]>(ref, "GetChildren");
+      if (listed) return listed;
       const showing = count > MANY_CHILDREN ? await showingChildren(client, ref) : undefined;
       if (showing && showing.length < count) node.omitted = count - showing.length;
       return showing ?? (count > 0 ? all() : []);

@@ -1,4 +1,5 @@
 import { hasCode } from "../../../errors";
+import { unlessAborted } from "../../../waiting";
 import type { Activity, Change } from "../../backend";
 import type { TreeEvents } from "../atspi/events";
 import type { DesktopEvents } from "./events";
@@ -11,7 +12,8 @@ const REPORT_MS = 4;
 export class X11Activity implements Activity {
   private desktop?: Disposable;
   private readonly watched = new Map<string, { damage: Disposable; tree: Promise<Disposable> }>();
-  private readonly throttled = new Map<string, boolean>();
+  /** The kinds that were reported a moment ago, each with the change that has had to wait since. */
+  private readonly throttled = new Map<string, Change | undefined>();
 
   constructor(
     private readonly parts: { windows: X11Windows; events: DesktopEvents; surfaces: Surfaces; trees: TreeEvents },
@@ -47,7 +49,12 @@ export class X11Activity implements Activity {
   flush: Activity["flush"] = async ({ window: id }, signal) => {
     const window = this.find(id);
     if (window) await this.parts.events.appCaughtUp(window, signal);
-    await this.parts.events.managerCaughtUp(signal);
+    const heard = window && unlessAborted(this.parts.trees.drain(window.pid), signal);
+    await Promise.all([this.parts.events.managerCaughtUp(signal), heard]);
+    for (const [key, held] of this.throttled) {
+      if (held) this.report(held);
+      this.throttled.set(key, undefined);
+    }
   };
 
   private find(id: string): XWindow | undefined {
@@ -62,7 +69,7 @@ export class X11Activity implements Activity {
   private changed(change: Change): void {
     const key = JSON.stringify(change);
     const waiting = this.throttled.has(key);
-    this.throttled.set(key, waiting);
+    this.throttled.set(key, waiting ? change : undefined);
     if (waiting) return;
     this.report(change);
     setTimeout(() => {

@@ -1,5 +1,5 @@
 import { DeskhandError } from "../../../errors";
-import { intersect, offsetBy, relativeTo } from "../../../geometry";
+import { intersect, offsetBy, relativeTo, subtract } from "../../../geometry";
 import type { Capture, Rect } from "../../backend";
 import { encode } from "../../frames/encode";
 import { blankFrame, differenceOf, type Frame, fill, paint } from "../../frames/frame";
@@ -44,38 +44,39 @@ export class X11Capture implements Capture {
     return encode(relativeTo(this.maskedScreen(area, new Set(reveal)), bounds), request);
   };
 
-  /** Paints from the bottom of the stack up: a revealed window's part of the screen, and grey for any other. */
+  /** Goes down the stack, and greys every part of the screen that is not some revealed window's. */
   private maskedScreen(area: Rect, reveal: Set<number>): Frame {
     const { x } = this;
     using _ = x.grab();
-    const screen = this.reader.read(x.root, area);
-    if (!screen)
+    const frame = this.reader.read(x.root, area);
+    if (!frame)
       throw new DeskhandError(
         "stale_image",
         "That area is no longer on the screen. Take a new screenshot of the display.",
       );
     const byFrame = new Map(this.windows.all().map((window) => [window.frame, window]));
-    const frame = blankFrame(area, MASK_COLOUR);
+    const layers = readStack(x)
+      .filter(({ drawn, pid }) => drawn && pid !== process.pid)
+      .map((layer) => ({ ...layer, shape: shapeOf(x, layer) }));
     const composited = hasCompositor(x);
-    for (const { id, rect, pid, popup, drawn, shape } of readStack(x).map((layer) => ({
-      ...layer,
-      shape: shapeOf(x, layer),
-    }))) {
+    let unclaimed = [area];
+    for (const { id, rect, pid, popup, shape } of layers.reverse()) {
       const window = byFrame.get(id);
-      if (!drawn || pid === process.pid) continue;
       // What lies behind a window shows through the shadow that it draws itself.
       const solid = window && window.outer.width !== window.bounds.width ? window.bounds : rect;
       const revealed = window ? reveal.has(window.pid) : popup && reveal.has(pid);
       // A compositor may blend a window with what is beneath, but then the window has pixels of its own.
-      const source: Frame | undefined =
-        revealed && composited ? this.ownPixels(id, area) : revealed ? screen : undefined;
+      const own = revealed && composited ? this.ownPixels(id, area) : undefined;
       for (const part of shape().flatMap((each) => intersect(each, solid) ?? [])) {
-        if (source) paint(frame, source, part);
-        else fill(frame, part, MASKED_WINDOW_COLOUR);
+        for (const seen of unclaimed.flatMap((each) => intersect(each, part) ?? [])) {
+          if (!revealed || composited) fill(frame, seen, MASKED_WINDOW_COLOUR);
+          if (own) paint(frame, own, seen);
+        }
+        unclaimed = unclaimed.flatMap((each) => subtract(each, part));
       }
-      if (source && source !== screen) giveMemory(source.pixels);
+      if (own) giveMemory(own.pixels);
     }
-    giveMemory(screen.pixels);
+    for (const rest of unclaimed) fill(frame, rest, MASK_COLOUR);
     return frame;
   }
 
