@@ -19,6 +19,8 @@ export interface Connection extends Caller, AsyncDisposable {
 /** A way to reach the tools, with every app allowed. */
 export interface Interface {
   name: string;
+  /** A tool that is not ours and does nothing, whose time is the host's own. */
+  emptyTool?: string;
   connect(desktop: TestDesktop): Promise<Connection>;
 }
 
@@ -63,6 +65,7 @@ const cli: Interface = {
 
 const languageModelTools: Interface = {
   name: "LM tools",
+  emptyTool: "probe_nothing",
   async connect({ session }) {
     const folder = stateFolder(session.env);
     await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -71,6 +74,12 @@ const languageModelTools: Interface = {
       JSON.stringify({ version: 1, mode: "allow_all", apps: [{ id: "clipboard", standing: "allowed" }] }),
     );
     const editor = await Editor.start(session);
+    await editor.run((vscode) => {
+      const invoke = (): InstanceType<typeof vscode.LanguageModelToolResult> =>
+        new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart("")]);
+      vscode.lm.registerTool("probe_nothing", { prepareInvocation: () => ({ invocationMessage: "Nothing" }), invoke });
+    }, undefined);
+
     return {
       // The clock runs in the extension host, so that the harness's own messages are not counted.
       call: (tool, input = {}) =>

@@ -23,7 +23,8 @@ const ROWS: Row[] = [
   { name: "Observe a page of 2,000 links", open: observingLinks(2_000), target: { "cua-driver": 2 } },
   { name: "Find one link among 2,000", open: findingLink(2_000), target: { "cua-driver": 20 } },
   { name: "Click an element", open: clickingElement, target: { "cua-driver": 5 } },
-  { name: "Click a point", open: clickingPoint, target: { "cua-driver": 5 } },
+  // No like job: the peers take the person's pointer and look at nothing, and we wait for a reaction that never comes.
+  { name: "Click a point that does not react", open: clickingPoint, target: {} },
   { name: "Type 200 ASCII characters", open: typing("The quick brown fox, 42 times. ", 200), target: TYPING },
   { name: "Type 200 mixed characters", open: typing("Grüße, Übung, 世界. ", 200), target: TYPING },
   { name: "List 10 windows", open: listingWindows(10), target: { ms: 5 } },

@@ -28,12 +28,16 @@ export const tools: Suite = {
     const untimed = CATALOG.find(({ name }) => !CASES.some(({ tool }) => name === `computer_${tool}`));
     if (untimed) throw new Error(`${untimed.name} has no case. Add one to bench/cases.ts.`);
     const rows = new Map(CASES.map((each) => [each, [labelOf(each)]]));
-    for (const { name, connect } of INTERFACES) {
+    const empty = ["the host's own cost: a tool that does nothing"];
+    for (const { name, connect, emptyTool } of INTERFACES) {
       console.error(`Measuring through ${name}…`);
       await using apps = await TwoApps.start();
       await using connection = await connect(apps.desktop);
       for (const [each, row] of rows) row.push(figure(await medianOf(each, apps, connection, rounds)));
+      const samples: number[] = [];
+      while (emptyTool && samples.length <= rounds) samples.push((await connection.call(emptyTool)).ms);
+      empty.push(emptyTool ? figure(median(samples.slice(1))) : "");
     }
-    return [["Call", ...INTERFACES.map(({ name }) => name)], ...rows.values()];
+    return [["Call", ...INTERFACES.map(({ name }) => name)], ...rows.values(), empty];
   },
 };

@@ -4,6 +4,8 @@ import { plainText } from "./plain-text";
 import type { ServiceLink } from "./service-link";
 
 const LONGEST_NAME = 30;
+/** A shorter call would only make the item flicker, and drawing that would hold up its answer. */
+const FLICKER_MS = 150;
 
 interface Look {
   icon: string;
@@ -24,7 +26,13 @@ export function showStatusBar(link: ServiceLink): vscode.Disposable {
   };
   render(link.state);
   item.show();
-  return vscode.Disposable.from(link.onState(render), item);
+    let due: NodeJS.Timeout | undefined;
+    const follow = (state: DeskState): void => {
+    clearTimeout(due);
+    if (state.phase === "acting") due = setTimeout(render, FLICKER_MS, state);
+    else if (!item.text.endsWith(`: ${lookOf(state).label}`)) render(state);
+  };
+  return vscode.Disposable.from(link.onState(follow), new vscode.Disposable(() => clearTimeout(due)), item);
 }
 
 function lookOf({ phase, service, problem }: DeskState): Look {

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { join } from "node:path";
+import { LEAN } from "../node-options";
 import { stateFolder } from "../state/paths";
 import { Service } from "./service";
 import { ownSocket } from "./transport/presence";
@@ -12,7 +13,7 @@ async function main(): Promise<void> {
   process.chdir("/");
   const service = new Service(
     folder,
-    [process.execPath, join(__dirname, "driver.js")],
+    [process.execPath, ...LEAN.flags, join(__dirname, "driver.js")],
     `${ownSocket(process.env)}.numbers`,
   );
   const server = new SocketServer(service, process.env);

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { Mutex } from "async-mutex";
 import { DeskhandError } from "../../errors";
 import { LIMITS } from "../../limits";
+import { LEAN } from "../../node-options";
 import { Rpc } from "../../rpc";
 import { hasDisplay, ownSocket, socketsToTry } from "./presence";
 import {
@@ -119,9 +120,9 @@ export class ServiceClient {
     const { dist, env } = this.options;
     const logFile = `${ownSocket(env)}.log`;
     const log = openSync(logFile, "w", 0o600);
-    const child = spawn(process.execPath, [join(dist, "service.js")], {
+    const child = spawn(process.execPath, [...LEAN.flags, join(dist, "service.js")], {
       // Inside an editor, the executable is Electron.
-      env: { ...env, ELECTRON_RUN_AS_NODE: "1" },
+      env: { ...env, ...LEAN.env, ELECTRON_RUN_AS_NODE: "1" },
       detached: true,
       stdio: ["ignore", "pipe", log],
     });

@@ -24,7 +24,12 @@ const PROBE_MANIFEST = {
   main: "main.js",
   activationEvents: ["onStartupFinished"],
   capabilities: { untrustedWorkspaces: { supported: true } },
-  contributes: { languageModelChatProviders: [{ vendor: "scripted", displayName: "Scripted" }] },
+  contributes: {
+    languageModelChatProviders: [{ vendor: "scripted", displayName: "Scripted" }],
+    languageModelTools: [
+      { name: "probe_nothing", displayName: "Nothing", modelDescription: "Does nothing.", when: "false" },
+    ],
+  },
 };
 
 /** Fills `folder` with an editor profile that has the VSIX and the probe. Returns the command that runs on it. */
