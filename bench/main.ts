@@ -1,18 +1,29 @@
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { Command, InvalidArgumentError } from "commander";
 import { publish } from "./publish";
-import { markdown, type Suite } from "./suite";
+import { markdown } from "./suite";
 import { bare } from "./suites/bare";
 import { endurance } from "./suites/endurance";
 import { footprint } from "./suites/footprint";
 import { pauseAndStop } from "./suites/pause";
-import { peerTasks } from "./suites/peer-tasks";
+import { type CappedSuite, foregroundPeerTasks, peerTasks } from "./suites/peer-tasks";
 import { peers } from "./suites/peers";
 import { scale } from "./suites/scale";
 import { tools } from "./suites/tools";
 import { untuned } from "./suites/untuned";
 
-const SUITES: Suite[] = [peers, untuned, peerTasks, bare, scale, tools, footprint, endurance, pauseAndStop];
+const SUITES: CappedSuite[] = [
+  peers,
+  untuned,
+  peerTasks,
+  foregroundPeerTasks,
+  bare,
+  scale,
+  tools,
+  footprint,
+  endurance,
+  pauseAndStop,
+];
 
 function positive(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");
@@ -20,8 +31,11 @@ function positive(text: string): number {
 }
 
 const program = new Command("npm run bench --")
-  .option("--rounds <n>", "timed rounds for each figure", positive, 9)
-  .option("--only <words...>", "only the rows whose name holds one of these (peers, untuned, scale, endurance)")
+  .option("--rounds <n>", "timed rounds for each figure; at most 3 for whole tasks", positive, 9)
+  .option(
+    "--only <words...>",
+    "only the rows whose name holds one of these (peers, untuned, both tasks suites, scale, endurance)",
+  )
   .option("--write", "rewrite the tables in docs/performance.md, and its chart");
 const names = SUITES.map(({ name }) => name);
 program.addArgument(program.createArgument("[suites...]", "which to run; all by default").choices(names)).parse();
@@ -30,12 +44,12 @@ if (only && write) program.error("--write needs every row. Leave out --only.");
 if (only && program.args.length === 0) program.error("--only needs a suite, as in: peers --only calc");
 
 const machine = `${cpus()[0]?.model.trim()}, ${availableParallelism()} cores, load ${loadavg()[0]?.toFixed(1)}`;
-const conditions = `${machine}, Node ${process.versions.node}. Medians of ${rounds} rounds.`;
-console.log(conditions);
-for (const { name, title, run } of SUITES) {
+for (const { name, title, maxRounds = rounds, run } of SUITES) {
   if (program.args.length > 0 && !program.args.includes(name)) continue;
-  const table = await run(rounds, only);
+  const timed = Math.min(rounds, maxRounds);
+  const conditions = `${machine}, Node ${process.versions.node}. Medians of ${timed} rounds.`;
+  const table = await run(timed, only);
   if (table.length < 2) program.error(`No row of ${name} matches --only.`);
-  console.log(`\n${title}\n\n${markdown(table)}`);
+  console.log(`\n${title}\n${conditions}\n\n${markdown(table)}`);
   if (write) await publish(name, conditions, table);
 }

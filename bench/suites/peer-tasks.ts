@@ -1,11 +1,19 @@
-import { startCua } from "../peers/tasks/contestant";
-import { figure, type Suite, type Table } from "../suite";
+import { CUA_IN_BACKGROUND, CUA_IN_FOREGROUND, startCua } from "../peers/tasks/contestant";
+import { figure, type Suite, selected, type Table } from "../suite";
 import { medianCost } from "../tasks/report";
-import { type Cost, type Run, Runner } from "../tasks/runner";
+import { type Cost, type Entry, type Run, Runner } from "../tasks/runner";
+import type { StandIn } from "../tasks/stand-in";
 
 /** Much of cua-driver's input is sent blind, and a busy app can miss it. Its failed runs are not held against it. */
 const PEER_TRIES = 3;
+/** A round starts every task's apps twice, and takes minutes. */
+const MAX_ROUNDS = 3;
 const MEASURES: (keyof Cost)[] = ["calls", "ms", "bytes"];
+
+export interface CappedSuite extends Suite {
+  /** Holds even if `--rounds` asks for more. */
+  maxRounds?: number;
+}
 
 interface Pair<Each> {
   ours: Each;
@@ -43,27 +51,39 @@ function tableOf(runsByTask: Map<string, Pair<Run[]>>): Table {
   return [
     ["Task", ...columns, "Time ratio", "Byte ratio"],
     ...medians.map((pair) => rowOf(pair.name, pair)),
-    rowOf("Geometric mean", { ours: mean("ours"), theirs: mean("theirs") }),
+    ...(medians.length > 0 ? [rowOf("Geometric mean", { ours: mean("ours"), theirs: mean("theirs") })] : []),
   ];
 }
 
-export const peerTasks: Suite = {
-  name: "tasks",
-  title: "Whole tasks: calls, tool time and result text. A ratio is cua-driver's over Deskhand's",
-  async run(rounds) {
-    await using runner = await Runner.start();
-    await using cua = await startCua(runner.desktop);
-    const names = cua.solutions.flatMap(({ byTask }) => Object.keys(byTask));
-    const runsByTask = new Map(names.map((name): [string, Pair<Run[]>] => [name, { ours: [], theirs: [] }]));
-    for (let round = 1; round <= rounds; round++) {
-      console.error(`Whole tasks, round ${round} of ${rounds}…`);
-      for (const [name, { ours }] of runsByTask)
-        ours.push(await passing(`Deskhand's ${name}`, 1, () => runner.run(name)));
-      // Chromium ignores the person's keyboard, which cua-driver types on, while Deskhand's is there too.
-      await runner.restartDeskhand();
-      for (const [name, { theirs }] of runsByTask)
-        theirs.push(await passing(`cua-driver's ${name}`, PEER_TRIES, () => runner.runWith(cua, name)));
+async function compare<Model extends StandIn>(peer: Entry<Model>, rounds: number, only?: string[]): Promise<Table> {
+  const tasks = peer.solutions.flatMap(({ byTask }) => Object.keys(byTask).map((name) => ({ name })));
+  const runsByTask = new Map(
+    selected(tasks, only).map(({ name }): [string, Pair<Run[]>] => [name, { ours: [], theirs: [] }]),
+  );
+  await using runner = await Runner.start();
+  await using client = await startCua(runner.desktop);
+  for (let round = 1; round <= rounds; round++) {
+    console.error(`Whole tasks, round ${round} of ${rounds}…`);
+    for (const [name, { ours, theirs }] of runsByTask) {
+      ours.push(await passing(`Deskhand's ${name}`, 1, () => runner.run(name)));
+      theirs.push(await passing(`cua-driver's ${name}`, PEER_TRIES, () => runner.runWith({ ...peer, client }, name)));
     }
-    return tableOf(runsByTask);
-  },
+  }
+  return tableOf(runsByTask);
+}
+
+const COLUMNS = "calls, tool time and result text. A ratio is cua-driver's over Deskhand's";
+
+export const peerTasks: CappedSuite = {
+  name: "tasks",
+  title: `Whole tasks in covered windows: ${COLUMNS}`,
+  maxRounds: MAX_ROUNDS,
+  run: (rounds, only) => compare(CUA_IN_BACKGROUND, rounds, only),
+};
+
+export const foregroundPeerTasks: CappedSuite = {
+  name: "tasks-foreground",
+  title: `Whole tasks, where only cua-driver may take the person's screen, pointer and keyboard: ${COLUMNS}`,
+  maxRounds: MAX_ROUNDS,
+  run: (rounds, only) => compare(CUA_IN_FOREGROUND, rounds, only),
 };

@@ -1,4 +1,5 @@
 import { inspect, isDeepStrictEqual } from "node:util";
+import type { Point } from "../../src/backends/backend";
 import { TestDesktop } from "../../test/support/desktop";
 import { Sentinel } from "../../test/support/sentinel";
 import { until } from "../../test/support/until";
@@ -9,6 +10,8 @@ import { Workspace } from "./workspace";
 export interface Conditions {
   /** For a tool that needs the person's keyboard and pointer: its apps stay in front, and it may disturb them. */
   foreground?: boolean;
+  /** The app may take the focus and come to the front. The person's pointer and window must still get no input. */
+  appTakesFocus?: boolean;
 }
 
 /** The desktop that all tasks share, with the person's window over it. It judges any tool's attempt alike. */
@@ -31,17 +34,33 @@ export class Arena implements AsyncDisposable {
   }
 
   /** Sets the task up afresh and covers it. Throws unless `solve` reaches its end state and disturbs nobody. */
-  async attempt(task: Task, solve: (goal: string) => Promise<unknown>, { foreground }: Conditions = {}): Promise<void> {
+  async attempt(task: Task, solve: (goal: string) => Promise<unknown>, conditions: Conditions = {}): Promise<void> {
     await using space = await Workspace.clean(this.desktop);
     await presetApps(space);
     const assignment = await task(space);
-    if (!foreground) await this.sentinel.cover();
+    if (!conditions.foreground) await this.sentinel.cover();
+    const pointer = await this.desktop.x11.pointer();
     if (isDeepStrictEqual(await testimony(assignment), assignment.expected))
       throw new Error("The end state holds before anything was done.");
     await solve(assignment.goal);
     await awaitEndState(assignment);
-    const disturbances = foreground ? [] : await this.sentinel.disturbances();
+    if (conditions.foreground) return;
+    const disturbances = await (conditions.appTakesFocus ? this.strayInput(pointer) : this.sentinel.disturbances());
     if (disturbances.length > 0) throw new Error(disturbances.join("\n"));
+  }
+
+  private async strayInput(pointerBefore: Point): Promise<string[]> {
+    const [{ keys, buttons, wheel, text }, pointer] = await Promise.all([
+      this.sentinel.log(),
+      this.desktop.x11.pointer(),
+    ]);
+    const reached = keys.length + buttons.length + wheel + text.length > 0;
+    return [
+      ...(reached ? [`Input reached the person's window: ${inspect({ keys, buttons, wheel, text })}.`] : []),
+      ...(isDeepStrictEqual(pointer, pointerBefore)
+        ? []
+        : [`The person's pointer moved to ${pointer.x},${pointer.y}.`]),
+    ];
   }
 
   [Symbol.asyncDispose](): Promise<void> {

@@ -19,12 +19,15 @@ export interface Run extends Cost {
   failure?: string;
 }
 
-/** A tool, and what it takes to have it do tasks. */
-export interface Contestant<Model extends StandIn> {
-  client: Caller;
+/** What it takes to have a tool do tasks. */
+export interface Entry<Model extends StandIn> {
   Agent: new (...args: ConstructorParameters<typeof StandIn>) => Model;
   solutions: SolutionsFor<Model>[];
-  conditions?: Conditions;
+  conditionsOf?: (task: string) => Conditions;
+}
+
+export interface Contestant<Model extends StandIn> extends Entry<Model> {
+  client: Caller;
 }
 
 async function startDeskhand(desktop: TestDesktop): Promise<Deskhand> {
@@ -38,18 +41,12 @@ async function startDeskhand(desktop: TestDesktop): Promise<Deskhand> {
 export class Runner implements AsyncDisposable {
   private constructor(
     private readonly arena: Arena,
-    private deskhand: Deskhand,
+    private readonly deskhand: Deskhand,
   ) {}
 
   static async start(): Promise<Runner> {
     const arena = await Arena.start();
     return new Runner(arena, await startDeskhand(arena.desktop));
-  }
-
-  /** A new service has not yet added its own pointer and keyboard to the desktop. */
-  async restartDeskhand(): Promise<void> {
-    await this.deskhand.close();
-    this.deskhand = await startDeskhand(this.desktop);
   }
 
   get desktop(): TestDesktop {
@@ -76,7 +73,9 @@ export class Runner implements AsyncDisposable {
       exchanges = agent.exchanges;
       return solution(agent);
     };
-    const failure = await this.arena.attempt(task, solve, contestant.conditions).then(() => undefined, String);
+    const failure = await this.arena
+      .attempt(task, solve, contestant.conditionsOf?.(name))
+      .then(() => undefined, String);
     return {
       failure,
       calls: exchanges.length,

@@ -1,5 +1,4 @@
 import { centre } from "../../../src/geometry";
-import { refOf } from "../../../test/support/results";
 import type { Solutions } from "../agent";
 import type { chromium as tasks } from "../goals/chromium";
 import { readOff } from "../stand-in";
@@ -18,7 +17,7 @@ export const chromium: Solutions<keyof typeof tasks> = {
         type("84.50", { name: "Amount" }),
         set("Category", "Travel"),
         set("Urgent", "true"),
-        click("Receipt", "button"),
+        click("Receipt: No file chosen"),
         // Chromium makes Cancel its file dialog's default button.
         key("ctrl+l"),
         type(agent.paths[0] ?? ""),
@@ -44,13 +43,10 @@ export const chromium: Solutions<keyof typeof tasks> = {
       const to = centre(await agent.spot(shot, "#0000ff"));
       await agent.act(APP, { action: "drag", ...from, via, to }, click("Send drawing"));
     },
-    "chromium-drag-and-drop": async (agent) => {
-      const board = await agent.observe({ app: APP });
-      const [ref, column] = [refOf(board, '"Write the changelog"'), refOf(board, '"Done"')];
-      await agent.act(APP, { action: "drag", ref, to: { ref: column } });
-    },
+    "chromium-drag-and-drop": (agent) =>
+      agent.act(APP, { action: "drag", name: "Write the changelog", to: { name: "Done" } }),
     "chromium-to-mousepad": async (agent) => {
-      const code = readOff(await agent.observe({ app: APP }), /(PK-\d+)/);
+      const code = readOff(await agent.observe({ app: APP, query: "tracking" }), /(PK-\d+)/);
       await agent.act("Mousepad", type(code), SAVE);
     },
   },

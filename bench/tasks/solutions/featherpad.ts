@@ -3,7 +3,7 @@ import { refOf } from "../../../test/support/results";
 import type { Solutions } from "../agent";
 import type { featherpad as tasks } from "../goals/featherpad";
 import { readOff } from "../stand-in";
-import { click, menu, SAVE, set, type } from "./common-steps";
+import { click, key, menu, SAVE, set, type } from "./common-steps";
 
 const APP = "FeatherPad";
 
@@ -13,25 +13,30 @@ export const featherpad: Solutions<keyof typeof tasks> = {
   commonNames: ["File name"],
   byTask: {
     "featherpad-save-as": (agent) =>
-      agent.act(APP, type("Grüße aus 東京"), menu("File", "Save As"), chooseFile(agent.paths[0])),
+      agent.act(APP, type("Grüße aus 東京"), key("ctrl+shift+s"), chooseFile(agent.paths[0])),
     "featherpad-open": async (agent) => {
-      const opened = await agent.act(APP, menu("File", "Open"), chooseFile(agent.paths[0]));
+      const opened = await agent.act(APP, key("ctrl+o"), chooseFile(agent.paths[0]));
       const [ref, text] = [refOf(opened, "port="), readOff(opened, /port=(\d+)/)];
       await agent.act(APP, { action: "select_text", ref, text }, type("9090"), SAVE);
     },
     "featherpad-replace": async (agent) => {
-      const pane = await agent.act(APP, menu("Search", "Replace"));
+      const pane = await agent.act(APP, key("ctrl+r"));
       await agent.act(
         APP,
         type("staging", { ref: refOf(pane, 'textbox "Find"') }),
         type("live", { name: "Replace with" }),
-        click("Replace all"),
+        click("Replace all (F10)"),
         SAVE,
       );
     },
     "featherpad-preference": async (agent) => {
       await agent.act(APP, menu("Options", "Preferences"));
-      await agent.act(APP, set("Tab position", "South"), set("Show cursor position", "true"), click("Close", "button"));
+      await agent.act(
+        APP,
+        set("Tab position", "South"),
+        set("Show cursor position on status bar", "true"),
+        click("Close", "button"),
+      );
     },
   },
 };

@@ -13,22 +13,21 @@ export const mousepad: Solutions<keyof typeof tasks> = {
         APP,
         key("ctrl+End"),
         type("Café at 9 ☕"),
-        menu("File", "Save As"),
+        key("ctrl+shift+s"),
         type(agent.paths[0] ?? "", { name: "Name", clear: true }),
         click("Save", "button"),
       ),
-    "mousepad-open": async (agent) => {
-      await agent.act(APP, menu("File", "Open"), ...chooseInGtkDialog(agent.paths[0]));
-      await agent.act(APP, key("ctrl+End"), type("eggs"), SAVE);
-    },
+    "mousepad-open": (agent) =>
+      agent.act(APP, key("ctrl+o"), ...chooseInGtkDialog(agent.paths[0]), key("ctrl+End"), type("eggs"), SAVE),
     "mousepad-replace": async (agent) => {
-      await agent.act(APP, menu("Search", "Find and Replace"));
+      const dialog = await agent.act(APP, key("ctrl+r"));
       await agent.act(
         APP,
         type("colour", { name: "Search for" }),
         type("color", { name: "Replace with" }),
-        set("Replace all in", "true"),
-        click("Replace", "button"),
+        set("Replace all in:", "true"),
+        // The check box renames this button.
+        { action: "click", ref: refOf(dialog, 'button "Replace"') },
         click("Close", "button"),
         SAVE,
       );

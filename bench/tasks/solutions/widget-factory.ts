@@ -10,7 +10,7 @@ export const widgetFactory: Solutions<keyof typeof tasks> = {
   commonNames: [],
   byTask: {
     "widgets-spin-button": async (agent) => {
-      const ref = refOf(await agent.observe({ app: APP }), "spinbutton");
+      const ref = refOf(await agent.observe({ app: APP, role: "spinbutton" }), "spinbutton");
       await agent.act(
         APP,
         { action: "set_value", ref, value: "275" },
@@ -19,7 +19,7 @@ export const widgetFactory: Solutions<keyof typeof tasks> = {
       );
     },
     "widgets-combo-box": async (agent) => {
-      const ref = refOf(await agent.observe({ app: APP }), "combobox");
+      const ref = refOf(await agent.observe({ app: APP, role: "combobox" }), "combobox");
       await agent.act(
         APP,
         { action: "set_value", ref, value: "Mickey Mouse" },
@@ -28,7 +28,7 @@ export const widgetFactory: Solutions<keyof typeof tasks> = {
       );
     },
     "widgets-to-mousepad": async (agent) => {
-      const nick = readOff(await agent.observe({ app: APP }), /D3="(.*?)"/);
+      const nick = readOff(await agent.observe({ app: APP, role: "table" }), /D3="(.*?)"/);
       await agent.act("Mousepad", type(nick), SAVE);
     },
   },

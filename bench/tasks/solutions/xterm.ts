@@ -8,7 +8,7 @@ export const xterm: Solutions<keyof typeof tasks> = {
   commonNames: [],
   byTask: {
     "xterm-commands": (agent) =>
-      agent.act(APP, type("mkdir out", { submit: true }), type("sort -u fruit.txt > out/sorted.txt", { submit: true })),
+      agent.act(APP, type("mkdir out; sort -u fruit.txt > out/sorted.txt", { submit: true })),
     "xterm-interrupt": (agent) =>
       agent.act(APP, key("ctrl+c"), type("echo 'Stopped: 100% (ok)' > status.txt", { submit: true })),
   },

@@ -1,5 +1,5 @@
-import type { widgetFactory as tasks } from "../../../tasks/goals/widget-factory";
-import { readOff } from "../../../tasks/stand-in";
+import type { widgetFactory as tasks } from "../../../../tasks/goals/widget-factory";
+import { readOff } from "../../../../tasks/stand-in";
 import type { CuaSolutions } from "../agent";
 import { key, press, SAVE, set, type } from "../steps";
 

@@ -1,5 +1,5 @@
-import type { calc as tasks } from "../../../tasks/goals/calc";
-import { readOff } from "../../../tasks/stand-in";
+import type { calc as tasks } from "../../../../tasks/goals/calc";
+import { readOff } from "../../../../tasks/stand-in";
 import type { CuaAgent, CuaSolutions } from "../agent";
 import { key, SAVE, type Step, type } from "../steps";
 

@@ -1,5 +1,5 @@
-import type { calculator as tasks } from "../../../tasks/goals/calculator";
-import { readOff } from "../../../tasks/stand-in";
+import type { calculator as tasks } from "../../../../tasks/goals/calculator";
+import { readOff } from "../../../../tasks/stand-in";
 import { type CuaSolutions, rowOf } from "../agent";
 import { click, key, SAVE, type } from "../steps";
 

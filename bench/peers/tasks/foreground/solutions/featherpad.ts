@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import type { featherpad as tasks } from "../../../tasks/goals/featherpad";
-import { readOff } from "../../../tasks/stand-in";
+import type { featherpad as tasks } from "../../../../tasks/goals/featherpad";
+import { readOff } from "../../../../tasks/stand-in";
 import { type CuaSolutions, rowOf } from "../agent";
 import { click, insert, key, SAVE, set, type, waitFor } from "../steps";
 

@@ -1,4 +1,4 @@
-import type { xterm as tasks } from "../../../tasks/goals/xterm";
+import type { xterm as tasks } from "../../../../tasks/goals/xterm";
 import type { CuaSolutions } from "../agent";
 import { insert, key } from "../steps";
 

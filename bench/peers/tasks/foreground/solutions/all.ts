@@ -8,7 +8,7 @@ import { tk } from "./tk";
 import { widgetFactory } from "./widget-factory";
 import { xterm } from "./xterm";
 
-export const CUA_SOLUTIONS: CuaSolutions[] = [
+export const FOREGROUND_SOLUTIONS: CuaSolutions[] = [
   mousepad,
   widgetFactory,
   calculator,

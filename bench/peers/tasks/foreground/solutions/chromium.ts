@@ -1,6 +1,6 @@
-import { centre } from "../../../../src/geometry";
-import type { chromium as tasks } from "../../../tasks/goals/chromium";
-import { readOff } from "../../../tasks/stand-in";
+import { centre } from "../../../../../src/geometry";
+import type { chromium as tasks } from "../../../../tasks/goals/chromium";
+import { readOff } from "../../../../tasks/stand-in";
 import type { CuaSolutions } from "../agent";
 import { key, SAVE, type, waitFor } from "../steps";
 

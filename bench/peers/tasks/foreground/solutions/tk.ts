@@ -1,5 +1,5 @@
-import { centre } from "../../../../src/geometry";
-import type { tk as tasks } from "../../../tasks/goals/tk";
+import { centre } from "../../../../../src/geometry";
+import type { tk as tasks } from "../../../../tasks/goals/tk";
 import type { CuaSolutions } from "../agent";
 import { clickAt, drag, type } from "../steps";
 

@@ -1,6 +1,6 @@
-import type { Point } from "../../../src/backends/backend";
-import type { ToolResult } from "../../../test/support/results";
-import { readOff, type SolutionsFor, StandIn } from "../../tasks/stand-in";
+import type { Point } from "../../../../src/backends/backend";
+import type { ToolResult } from "../../../../test/support/results";
+import { readOff, type SolutionsFor, StandIn } from "../../../tasks/stand-in";
 import type { Step } from "./steps";
 
 export type CuaSolutions<Name extends string = string> = SolutionsFor<CuaAgent, Name>;

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import type { mousepad as tasks } from "../../../tasks/goals/mousepad";
-import { readOff } from "../../../tasks/stand-in";
+import type { mousepad as tasks } from "../../../../tasks/goals/mousepad";
+import { readOff } from "../../../../tasks/stand-in";
 import { type CuaSolutions, rowOf } from "../agent";
 import { click, key, SAVE, set, type, waitFor } from "../steps";
 

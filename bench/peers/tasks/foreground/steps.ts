@@ -1,4 +1,4 @@
-import type { Point } from "../../../src/backends/backend";
+import type { Point } from "../../../../src/backends/backend";
 
 /** What a step acts on or waits for, in cua-driver's words. */
 export interface Target {
