@@ -14,12 +14,12 @@ export const calc: Solutions<keyof typeof tasks> = {
     },
     "calc-far-cell": (agent) => agent.act(APP, set("X900", "1250"), SAVE),
     "calc-sort": async (agent) => {
-      const column = readOff(await agent.observe({ app: APP, query: "Price" }), /([A-Z]+)1="Price"/);
+      const column = readOff(await agent.observe({ app: APP, query: "Price" }), /([A-Z]+)1 = "Price"/);
       await agent.act(APP, click(`${column}2`), menu("Data", "Sort Ascending"), SAVE);
     },
     "calc-from-mousepad": async (agent) => {
       const price = readOff(await agent.observe({ app: "Mousepad", role: "textbox" }), /chair costs (\d+)/);
-      const row = readOff(await agent.observe({ app: APP, query: "Chair" }), /A(\d+)="Chair"/);
+      const row = readOff(await agent.observe({ app: APP, query: "Chair" }), /A(\d+) = "Chair"/);
       await agent.act(APP, set(`B${row}`, price), SAVE);
     },
   },

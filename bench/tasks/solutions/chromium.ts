@@ -44,7 +44,7 @@ export const chromium: Solutions<keyof typeof tasks> = {
       await agent.act(APP, { action: "drag", ...from, via, to }, click("Send drawing"));
     },
     "chromium-drag-and-drop": (agent) =>
-      agent.act(APP, { action: "drag", name: "Write the changelog", to: { name: "Done" } }),
+      agent.act(APP, { action: "drag", name: "Write the changelog", to: { name: "Done", role: "group" } }),
     "chromium-to-mousepad": async (agent) => {
       const code = readOff(await agent.observe({ app: APP, query: "tracking" }), /(PK-\d+)/);
       await agent.act("Mousepad", type(code), SAVE);

@@ -28,7 +28,7 @@ export const widgetFactory: Solutions<keyof typeof tasks> = {
       );
     },
     "widgets-to-mousepad": async (agent) => {
-      const nick = readOff(await agent.observe({ app: APP, role: "table" }), /D3="(.*?)"/);
+      const nick = readOff(await agent.observe({ app: APP, role: "cell" }), /D3 "(.*?)"/);
       await agent.act("Mousepad", type(nick), SAVE);
     },
   },
