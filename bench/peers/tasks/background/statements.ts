@@ -70,6 +70,6 @@ export const valueSeen = (before = ""): Statement => ({ code: `${json(before)} +
 export const TEXTS: Statement = { code: 'return rows.map(({ label, value }) => value ?? label ?? "")' };
 /** Returns a line with a token for each element of the last look that fits `filter`. */
 export const list = (filter: RegExp): Statement => ({
-  code: `return rows.map((row) => [row.element_token, row.role, row.label ?? row.value].join(" "))
+  code: `return rows.map((row) => [row.element_token, row.role, row.label ?? row.value ?? row.description].join(" "))
     .filter((line) => ${filter}.test(line))`,
 });

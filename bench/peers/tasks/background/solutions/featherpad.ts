@@ -1,30 +1,35 @@
 import { basename } from "node:path";
 import type { featherpad as tasks } from "../../../../tasks/goals/featherpad";
 import { pick, type ScriptedSolutions, tokenOf } from "../agent";
-import { awaitWindow, inApp, key, keyOn, list, look, type Statement, set } from "../statements";
+import { awaitWindow, click, inApp, key, keyOn, list, look, type Statement, set } from "../statements";
 
 const FEATHERPAD = inApp("FeatherPad");
-const SAVE = key("ctrl+s");
+const SAVE = click({ role: "button", name: "Save" });
 
-const chooseFile = (path: string): Statement[] => [set({ role: "textfield", name: "File name" }, path), key("return")];
+const chooseFile = (path: string, button: string): Statement[] => [
+  set({ role: "textfield", name: "File name" }, path),
+  click({ role: "button", name: button }),
+];
 
-/** Qt takes the keys that cua-driver sends to a window in the background. */
+const menu = (...path: string[]): Statement[] => path.map((name) => click({ role: "menuitem", name }));
+
+/** Qt ignores shortcuts unless it takes its window for the active one, so these click where they can. */
 export const featherpad: ScriptedSolutions<keyof typeof tasks> = {
-  commonNames: ["File name"],
+  commonNames: ["File name", "File", "Save As", "Options"],
   byTask: {
     "featherpad-save-as": (agent) =>
       agent.script(
         FEATHERPAD,
         set({ role: "text", nth: 0 }, "Grüße aus 東京"),
-        key("ctrl+shift+s"),
-        ...chooseFile(agent.paths[0] ?? ""),
+        ...menu("File", "Save As"),
+        ...chooseFile(agent.paths[0] ?? "", "Save"),
       ),
     "featherpad-open": async (agent) => {
       const [path = ""] = agent.paths;
       const opened = await agent.script(
         FEATHERPAD,
-        key("ctrl+o"),
-        ...chooseFile(path),
+        click({ role: "button", name: "Open" }),
+        ...chooseFile(path, "Open"),
         awaitWindow(basename(path)),
         look({ role: "text" }),
         list(/port/),
@@ -33,21 +38,24 @@ export const featherpad: ScriptedSolutions<keyof typeof tasks> = {
       await agent.script(FEATHERPAD, set(tokenOf(opened, "port"), changed), SAVE);
     },
     "featherpad-replace": async (agent) => {
-      const pane = await agent.script(FEATHERPAD, key("ctrl+r"), look({ role: "text" }), list(/replac/i));
+      const pane = await agent.script(
+        FEATHERPAD,
+        click({ role: "button", name: "Replace" }),
+        look({}),
+        list(/ text .*replac|replace all/i),
+      );
       await agent.script(
         FEATHERPAD,
         set(tokenOf(pane, "To be replaced"), "staging"),
         set(tokenOf(pane, "Replacing text"), "live"),
-        // FeatherPad's shortcut for Replace all, which is quicker than a click.
-        key("f10"),
+        click(tokenOf(pane, "Replace all")),
         SAVE,
       );
     },
     "featherpad-preference": async (agent) => {
       const dialog = await agent.script(
         FEATHERPAD,
-        key("ctrl+shift+p"),
-        awaitWindow("Preferences"),
+        ...menu("Options", "Preferences"),
         look({}),
         list(/cursor position|combo/),
       );
