@@ -41,12 +41,6 @@ export const key = (chord: string): Statement => ({ code: `await app.pressKey(${
 export const keyOn = (target: Target, chord: string): Statement =>
   using(target, (it) => `await app.pressKey(${json(chord)}, ${it})`);
 
-/** Listing windows is far cheaper than a lookup that polls the tree. */
-export const awaitWindow = (title: string): Statement => ({
-  code: `while (!(await cua.listWindows()).some(({ title }) => title.includes(${json(title)}))) await cua.sleep(100)`,
-  names: [title],
-});
-
 /** One walk, for the statements that follow. */
 export const look = (lookup: Lookup): Statement => using(lookup, (it) => `var rows = await app.query(${it})`);
 /** Without its default limits, which end a walk long before a large page does. */

@@ -1,15 +1,9 @@
-import { basename } from "node:path";
 import type { featherpad as tasks } from "../../../../tasks/goals/featherpad";
 import { pick, type ScriptedSolutions, tokenOf } from "../agent";
-import { awaitWindow, click, inApp, key, keyOn, list, look, type Statement, set } from "../statements";
+import { click, inApp, key, keyOn, list, look, type Statement, seen, set } from "../statements";
 
 const FEATHERPAD = inApp("FeatherPad");
 const SAVE = click({ role: "button", name: "Save" });
-
-const chooseFile = (path: string, button: string): Statement[] => [
-  set({ role: "textfield", name: "File name" }, path),
-  click({ role: "button", name: button }),
-];
 
 const menu = (...path: string[]): Statement[] => path.map((name) => click({ role: "menuitem", name }));
 
@@ -22,15 +16,19 @@ export const featherpad: ScriptedSolutions<keyof typeof tasks> = {
         FEATHERPAD,
         set({ role: "text", nth: 0 }, "Grüße aus 東京"),
         ...menu("File", "Save As"),
-        ...chooseFile(agent.paths[0] ?? "", "Save"),
+        set({ role: "textfield", name: "File name" }, agent.paths[0] ?? ""),
+        SAVE,
       ),
     "featherpad-open": async (agent) => {
       const [path = ""] = agent.paths;
       const opened = await agent.script(
         FEATHERPAD,
         click({ role: "button", name: "Open" }),
-        ...chooseFile(path, "Open"),
-        awaitWindow(basename(path)),
+        look({ name: "File name" }),
+        // Unless the field has the focus, the dialog opens the file that is selected in its list.
+        keyOn(seen("text"), "end"),
+        set(seen("text"), path),
+        key("return"),
         look({ role: "text" }),
         list(/port/),
       );
