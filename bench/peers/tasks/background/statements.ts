@@ -36,10 +36,6 @@ export const launch = (name: string, files: string[]): Statement => ({
 export const click = (target: Target): Statement => using(target, (it) => `await app.click(${it})`);
 export const set = (target: Target, value: string | Statement): Statement =>
   using(target, (it) => `await app.setValue(${it}, ${expression(value).code})`);
-export const key = (chord: string): Statement => ({ code: `await app.pressKey(${json(chord)})` });
-/** Gives the element the focus first. */
-export const keyOn = (target: Target, chord: string): Statement =>
-  using(target, (it) => `await app.pressKey(${json(chord)}, ${it})`);
 
 /** One walk, for the statements that follow. */
 export const look = (lookup: Lookup): Statement => using(lookup, (it) => `var rows = await app.query(${it})`);
