@@ -15,7 +15,10 @@ const PROCESSES: BuildOptions = {
   outdir: "dist",
   platform: "node",
   format: "cjs",
-  target: "node20",
+    target: "node20",
+  // Each process parses its source as it starts, and keeps it in memory. Names stay, for stack traces.
+  minifyWhitespace: true,
+  lineLimit: 200,
   external: ["koffi", "sharp", "vscode"],
   // Its default build is UMD, with requires that a bundler cannot follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },

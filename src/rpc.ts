@@ -49,9 +49,13 @@ class OneWriteEach extends AbstractMessageWriter {
   }
 
   write(message: Message): Promise<void> {
-    const body = JSON.stringify(message);
+    const { output } = this;
+    const body = Buffer.from(JSON.stringify(message));
     return new Promise((resolve) => {
-      this.output.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`, () => resolve());
+      output.cork();
+      output.write(`Content-Length: ${body.length}\r\n\r\n`);
+      output.write(body, () => resolve());
+      output.uncork();
     });
   }
 

@@ -30,10 +30,10 @@ export async function wake(batch: Batch, { window }: Spot): Promise<Element | un
   const known = focusedIn(batch, window.id);
   if (known && !known.focusRemembered) return known;
   await batch.send(window, []);
-  const treeless = !batch.snapshot.views.find(({ info }) => info.id === window.id)?.elements;
+  if (!batch.snapshot.views.find(({ info }) => info.id === window.id)?.elements) return undefined;
   const awake = (): boolean =>
-    treeless || (focusedIn(batch, window.id) !== undefined && !focusedIn(batch, window.id)?.focusRemembered);
-  await settle(batch, awake, WAKING_MS);
+    focusedIn(batch, window.id) !== undefined && !focusedIn(batch, window.id)?.focusRemembered;
+  await settle(batch, awake, WAKING_MS, "eagerly");
   return focusedIn(batch, window.id);
 }
 
@@ -59,7 +59,7 @@ export async function giveFocus(batch: Batch, target: Element): Promise<Route | 
   if (takesText(target)) {
     try {
       const route = await sendClick(batch, { window, point: inText((await reveal(batch, target)).element) });
-      if (await settle(batch, hasFocus)) return route;
+      if (await settle(batch, hasFocus, undefined, "eagerly")) return route;
     } catch (error) {
       if (!hasCode(error, "not_found")) throw error;
     }
