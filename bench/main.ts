@@ -1,18 +1,18 @@
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { Command, InvalidArgumentError } from "commander";
 import { publish } from "./publish";
-import { markdown } from "./suite";
+import { markdown, type Suite } from "./suite";
 import { bare } from "./suites/bare";
 import { endurance } from "./suites/endurance";
 import { footprint } from "./suites/footprint";
 import { pauseAndStop } from "./suites/pause";
-import { type CappedSuite, foregroundPeerTasks, peerTasks } from "./suites/peer-tasks";
+import { foregroundPeerTasks, peerTasks } from "./suites/peer-tasks";
 import { peers } from "./suites/peers";
 import { scale } from "./suites/scale";
 import { tools } from "./suites/tools";
 import { untuned } from "./suites/untuned";
 
-const SUITES: CappedSuite[] = [
+const SUITES: Suite[] = [
   peers,
   untuned,
   peerTasks,

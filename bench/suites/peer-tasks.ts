@@ -10,11 +10,6 @@ const PEER_TRIES = 3;
 const MAX_ROUNDS = 3;
 const MEASURES: (keyof Cost)[] = ["calls", "ms", "bytes"];
 
-export interface CappedSuite extends Suite {
-  /** Holds even if `--rounds` asks for more. */
-  maxRounds?: number;
-}
-
 interface Pair<Each> {
   ours: Each;
   theirs: Each;
@@ -74,14 +69,14 @@ async function compare<Model extends StandIn>(peer: Entry<Model>, rounds: number
 
 const COLUMNS = "calls, tool time and result text. A ratio is cua-driver's over Deskhand's";
 
-export const peerTasks: CappedSuite = {
+export const peerTasks: Suite = {
   name: "tasks",
   title: `Whole tasks in covered windows: ${COLUMNS}`,
   maxRounds: MAX_ROUNDS,
   run: (rounds, only) => compare(CUA_IN_BACKGROUND, rounds, only),
 };
 
-export const foregroundPeerTasks: CappedSuite = {
+export const foregroundPeerTasks: Suite = {
   name: "tasks-foreground",
   title: `Whole tasks, where only cua-driver may take the person's screen, pointer and keyboard: ${COLUMNS}`,
   maxRounds: MAX_ROUNDS,
