@@ -5,7 +5,7 @@ export type Table = string[][];
 export interface Suite {
   /** Selects it on the command line. */
   name: string;
-    title: string;
+  title: string;
   /** For a suite whose rounds take minutes. */
   maxRounds?: number;
   /** Throws when a witness does not see an effect: a wrong answer has no time. */

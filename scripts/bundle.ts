@@ -15,7 +15,7 @@ const PROCESSES: BuildOptions = {
   outdir: "dist",
   platform: "node",
   format: "cjs",
-    target: "node20",
+  target: "node20",
   // Each process parses its source as it starts, and keeps it in memory. Names stay, for stack traces.
   minifyWhitespace: true,
   lineLimit: 200,

@@ -215,6 +215,8 @@ export interface UiNode {
   cell?: { row: number; column: number };
   /** How many children, or rows of a table, were left unread. */
   omitted?: number;
+  /** On a window: nodes with no place were left out as hidden, though some may only not have been laid out yet. */
+  unplaced?: true;
 }
 
 export const VALUE_PREVIEW = 2_000;

@@ -26,8 +26,8 @@ export function showStatusBar(link: ServiceLink): vscode.Disposable {
   };
   render(link.state);
   item.show();
-    let due: NodeJS.Timeout | undefined;
-    const follow = (state: DeskState): void => {
+  let due: NodeJS.Timeout | undefined;
+  const follow = (state: DeskState): void => {
     clearTimeout(due);
     if (state.phase === "acting") due = setTimeout(render, FLICKER_MS, state);
     else if (!item.text.endsWith(`: ${lookOf(state).label}`)) render(state);

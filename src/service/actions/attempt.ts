@@ -36,7 +36,7 @@ export async function attempt(batch: Batch, action: () => Promise<Route>, option
   const route = await action();
   const hasReacted = async (after: Snapshot): Promise<boolean> =>
     reacted(before, after, element) || Boolean((await also?.()) || (await repainted?.()));
-  const changed = await settle(batch, hasReacted, patienceMs, "eagerly");
+  const changed = await settle(batch, hasReacted, patienceMs, batch.atLastStep);
   // A button is not for taking the focus. What it is for may be a dialog that takes a while.
   const command = element?.role === "button" || element?.role === "link";
   const onlyFocus = (after: Snapshot): boolean => !reacted(before, after, element, { focus: false });

@@ -60,8 +60,8 @@ const STALL_MS = 300;
 export class Batch implements AsyncDisposable {
   /** How many steps have finished. */
   finished = 0;
-  /** The app has drawn since the snapshot was read, and may have moved things. */
-  provisional = false;
+  /** Whether no step follows the running one. */
+  atLastStep = false;
   /** How long the last reading of the screen took. */
   readingMs = 0;
   /** Whether the running step has sent anything. */
@@ -137,7 +137,6 @@ export class Batch implements AsyncDisposable {
     const [before, start] = [this.snapshot, performance.now()];
     this.snapshot = await this.read("visible");
     this.readingMs = performance.now() - start;
-    this.provisional = false;
 
     // A splash screen or a first question closes, and the app's real window takes its place.
     const successor =

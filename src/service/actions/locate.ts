@@ -35,8 +35,6 @@ const LISTED_CANDIDATES = 8;
 export async function locate(batch: Batch, place: Place, preference: Preference = {}): Promise<Spot> {
   const { x, y } = place;
   if (x !== undefined && y !== undefined) {
-    // The gate goes by what is at the point.
-    if (batch.provisional) await batch.refresh();
     const { window, point } = batch.stage.mapPoint({ ...place, x, y }, batch.snapshot);
     return { window: batch.window(window), point };
   }

@@ -54,5 +54,5 @@ export function controlsMoved(before: Snapshot, after: Snapshot): boolean {
 
 export function hasSameElements(before: Snapshot, after: Snapshot): boolean {
   const [was, is] = [elementsOf(before), elementsOf(after)];
-  return was.length === is.length && was.every(({ id }, index) => id === is[index]?.id);
+  return was.length === is.length && is.every(({ id, unplaced }, index) => id === was[index]?.id && !unplaced);
 }

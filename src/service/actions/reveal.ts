@@ -1,8 +1,7 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Point, Rect, WindowInfo } from "../../backends/backend";
 import { DeskhandError } from "../../errors";
 import { centre, intersect } from "../../geometry";
-import { CONTROLS, closest, type Element } from "../observation/element";
+import { closest, type Element } from "../observation/element";
 import { identityOf } from "../observation/refs";
 import { elementsOf } from "../observation/snapshot";
 import type { Batch, Route } from "./batch";
@@ -31,19 +30,9 @@ export async function reread(batch: Batch, element: Element): Promise<Element | 
   return alone && { ...alone, name: element.name || alone.name, parent: element.parent, rowText: element.rowText };
 }
 
-/** One element is checked against a provisional snapshot. Only if it has moved is the window read again. */
-async function inItsPlace(batch: Batch, element: Element): Promise<Element> {
-  if (!batch.provisional) return element;
-  // What is inside anything else would be read too.
-  const [now] = CONTROLS.has(element.role) ? await batch.stage.reader.subtree(element, batch.stage.signal) : [];
-  if (now && isDeepStrictEqual(now.bounds, element.bounds) && isOnScreen(element)) return element;
-  await batch.refresh();
-  return (await reread(batch, element)) ?? element;
-}
-
 /** Scrolls an element into view if it is not. `route` says how, when it had to. */
 export async function reveal(batch: Batch, wanted: Element): Promise<{ element: Element; route?: Route }> {
-  let element = await inItsPlace(batch, wanted);
+  let element = wanted;
   const window = batch.window(element.window);
   // Nothing in a minimized window is on screen. Raw input refuses it, or brings it back.
   if (window.minimized) {

@@ -45,7 +45,7 @@ export async function runSteps(batch: Batch, steps: Step[]): Promise<Report> {
   const lines = (): string[] => receiptLines(steps, receipts, batch.stage.refs);
   for (const step of steps) {
     batch.nextStep();
-
+    batch.atLastStep = receipts.length === steps.length - 1;
     try {
       const receipt = await HANDLERS[step.action](batch, step).finally(batch.stage.requireSameDriver);
       batch.stage.record(step.action, receipt);

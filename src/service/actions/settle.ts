@@ -5,8 +5,6 @@ import { hasSameElements } from "./reaction";
 
 /** The UI counts as settled after this long without an event. */
 const QUIET_MS = 12;
-/** A slower reading would cost more when it is made in vain than it saves otherwise. */
-const QUICK_READING_MS = 40;
 /** How long a UI that keeps changing is waited for. */
 const RESTLESS_MS = 400;
 /** How long a page that says it is loading is waited for. */
@@ -28,8 +26,8 @@ export async function settle(
   batch: Batch,
   done: (snapshot: Snapshot) => boolean | Promise<boolean>,
   patienceMs = PATIENCE_MS,
-  /** It need not wait for the app to draw. Places may then be out of date, which `Batch.provisional` says. */
-  eagerly?: "eagerly",
+  /** Nothing will be aimed or judged by the places that are read now, so they need not be final. */
+  aimless = false,
 ): Promise<boolean> {
   const { watch, signal } = batch.stage;
   // Some buttons always say that they are pressed. Only one that has just become so is in the middle of a click.
@@ -39,7 +37,7 @@ export async function settle(
   const start = performance.now();
   const left = (limit: number): number => start + limit - performance.now();
   // A quick reading is made while waiting for quiet, and stands if nothing has happened since it began.
-  let early = eagerly !== undefined && batch.readingMs < QUICK_READING_MS;
+  let early = aimless && batch.readingMs < 2 * QUIET_MS;
   for (;;) {
     const unquiet = (): number => Math.min(watch.lastStructureAt + QUIET_MS - performance.now(), left(RESTLESS_MS));
     const fallQuiet = async (): Promise<void> => {
@@ -54,8 +52,7 @@ export async function settle(
       early = false;
       await fallQuiet();
       // New elements get their places only when the app next draws, which no event tells of.
-      batch.provisional = watch.pixels !== pixels;
-      if (stirred() || (batch.provisional && !hasSameElements(before, snapshot))) continue;
+      if (stirred() || (watch.pixels !== pixels && !hasSameElements(before, snapshot))) continue;
     }
     if (!stirred() || left(RESTLESS_MS) <= 0) {
       const busyMs = isLoading(snapshot) ? LOADING_MS : isClicking(snapshot) ? RESTLESS_MS : 0;

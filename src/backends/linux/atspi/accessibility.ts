@@ -61,6 +61,7 @@ export class AtspiAccessibility implements Accessibility {
     return {
       ...root,
       role: "window",
+      unplaced: walk.unplaced,
       children: [
         ...open.map((popup): UiNode => ({ ...popup, role: popup.role === "tooltip" ? "tooltip" : "popup" })),
         ...root.children,

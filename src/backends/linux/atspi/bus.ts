@@ -29,12 +29,9 @@ export class AccessibilityBus {
     return this.channel;
   }
 
-  get joined(): boolean {
-    return this.channel !== undefined;
-  }
-
-  async leave(): Promise<void> {
-    (await this.channel?.catch(() => undefined))?.close();
+  /** The connection, if one has been made. */
+  async joined(): Promise<Channel | undefined> {
+    return this.channel?.catch(() => undefined);
   }
 
   async knownClient(pid: number): Promise<AppClient | undefined> {

@@ -68,6 +68,7 @@ export interface Context {
 export class Walk {
   /** How far the positions in a sheet were out, once the whole window has been read. */
   skew?: Point;
+  unplaced?: true;
   private readonly rootPanes = new Set<UiNode>();
   private readonly seen = new Set<string>();
 
@@ -128,7 +129,9 @@ export class Walk {
   private async isUnplaced(ref: Ref): Promise<boolean> {
     const placed =
       this.placement.popups.length === 0 && (await this.client.kindOf(ref))?.interfaces.includes("Component");
-    return placed === true && (await this.placement.boundsOf(ref)) === undefined;
+    const unplaced = placed === true && (await this.placement.boundsOf(ref)) === undefined;
+    if (unplaced) this.unplaced = true;
+    return unplaced;
   }
 
   private async fill(node: UiNode, ref: Ref, kind: Kind, set: number[], context: Context): Promise<void> {

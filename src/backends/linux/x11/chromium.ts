@@ -25,13 +25,13 @@ export function isChromium(x: XConnection, window: number): boolean {
  * Runs `leave` while the person's keys wait, if they go to Chromium. That crashes when the last assistive program
  * leaves the bus while it handles a key: the bridge removes its key listener from the list that is being run through.
  */
-export async function betweenKeys({ x, windows, events }: GuardParts, leave: () => Promise<void>): Promise<void> {
+export async function betweenKeys({ x, windows, events }: GuardParts, leave: () => void): Promise<void> {
   const window = windows.manager() ? windows.all().find(({ active }) => active) : undefined;
   if (!window || !isChromium(x, window.xid) || !catchKeys(x, window.xid)) return leave();
   try {
     x.drain();
     await events.appCaughtUp(window, AbortSignal.timeout(HOLD_MS)).catch(() => {});
-    await leave();
+    leave();
     await awaitRest(window.pid, HOLD_MS);
   } finally {
     x.send("UngrabKeyboard", [CURRENT_TIME]);

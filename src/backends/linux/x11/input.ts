@@ -102,13 +102,20 @@ export class X11Input implements Input {
     return found;
   };
 
-  async close(): Promise<void> {
+  /** The driver ends once this and `others` have. Only then can another take care of its pair. */
+  async close(others: Promise<void>): Promise<void> {
+    let last = false;
+    const finish = (): void => {
+      last = true;
+    };
+    others.then(finish, finish);
+
     this.standDown();
     if (performance.now() - this.draggedAt < DRAG_END_MS) await pause(DRAG_END_MS);
     // A pair that stays needs a driver to relay the person's keys, so this one outwaits an app that is frozen.
     while (this.pairs.inCare().length > 0) {
       if (await this.appsCaughtUp()) return this.pairs.remove(this.pairs.inCare());
-      if (this.pairs.haveHeir) return this.pairs.stopRelaying();
+      if (last && this.pairs.haveHeir) return this.pairs.stopRelaying();
       await pause(FAREWELL_MS);
     }
   }

@@ -100,8 +100,10 @@ export const open: OpenBackend = async (report) => {
     async close() {
       hotkeys.release();
       await input.rest({});
-      if (bus.joined) await betweenKeys(parts, () => bus.leave());
-      await Promise.all([input.close(), clipboard.close()]);
+      const channel = await bus.joined();
+      if (channel) await betweenKeys(parts, () => channel.close());
+      const clipboardFree = clipboard.close();
+      await Promise.all([input.close(clipboardFree), clipboardFree]);
     },
   };
 };

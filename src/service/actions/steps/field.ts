@@ -78,7 +78,7 @@ export async function enterField(batch: Batch, element: Element, initial: TextSt
         return after === null || agreement(after) !== undefined;
       },
       ARRIVAL_MS + text.length / CHARACTERS_PER_MS,
-      "eagerly",
+      batch.atLastStep && !entry.submit,
     );
     if (after === null) return { outcome: "changed", route, note: "the field went away before it could be read back" };
     if (!arrived) throw mismatch(batch, element, after.text, expected);

@@ -33,7 +33,7 @@ export async function wake(batch: Batch, { window }: Spot): Promise<Element | un
   if (!batch.snapshot.views.find(({ info }) => info.id === window.id)?.elements) return undefined;
   const awake = (): boolean =>
     focusedIn(batch, window.id) !== undefined && !focusedIn(batch, window.id)?.focusRemembered;
-  await settle(batch, awake, WAKING_MS, "eagerly");
+  await settle(batch, awake, WAKING_MS);
   return focusedIn(batch, window.id);
 }
 
@@ -59,7 +59,7 @@ export async function giveFocus(batch: Batch, target: Element): Promise<Route | 
   if (takesText(target)) {
     try {
       const route = await sendClick(batch, { window, point: inText((await reveal(batch, target)).element) });
-      if (await settle(batch, hasFocus, undefined, "eagerly")) return route;
+      if (await settle(batch, hasFocus)) return route;
     } catch (error) {
       if (!hasCode(error, "not_found")) throw error;
     }

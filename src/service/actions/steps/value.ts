@@ -73,7 +73,7 @@ async function readBack(
       return !now || holds(now);
     },
     READ_BACK_MS,
-    "eagerly",
+    batch.atLastStep,
   );
   if (!now) return { outcome: "changed", route, element, note: "it went away before it could be read back" };
   if (agreed) return { outcome: "confirmed", route, element };
