@@ -54,5 +54,8 @@ export function controlsMoved(before: Snapshot, after: Snapshot): boolean {
 
 export function hasSameElements(before: Snapshot, after: Snapshot): boolean {
   const [was, is] = [elementsOf(before), elementsOf(after)];
-  return was.length === is.length && is.every(({ id, unplaced }, index) => id === was[index]?.id && !unplaced);
+  return (
+    was.length === is.length &&
+    is.every(({ id, omitted }, index) => id === was[index]?.id && omitted === was[index]?.omitted)
+  );
 }

@@ -37,7 +37,7 @@ export async function settle(
   const start = performance.now();
   const left = (limit: number): number => start + limit - performance.now();
   // A quick reading is made while waiting for quiet, and stands if nothing has happened since it began.
-  let early = aimless && batch.readingMs < 2 * QUIET_MS;
+  let early = aimless && batch.readingMs < 2 * QUIET_MS && !elementsOf(batch.snapshot).some(({ unplaced }) => unplaced);
   for (;;) {
     const unquiet = (): number => Math.min(watch.lastStructureAt + QUIET_MS - performance.now(), left(RESTLESS_MS));
     const fallQuiet = async (): Promise<void> => {
@@ -52,7 +52,7 @@ export async function settle(
       early = false;
       await fallQuiet();
       // New elements get their places only when the app next draws, which no event tells of.
-      if (stirred() || (watch.pixels !== pixels && !hasSameElements(before, snapshot))) continue;
+      if (stirred() || !hasSameElements(before, snapshot)) continue;
     }
     if (!stirred() || left(RESTLESS_MS) <= 0) {
       const busyMs = isLoading(snapshot) ? LOADING_MS : isClicking(snapshot) ? RESTLESS_MS : 0;
