@@ -59,7 +59,7 @@ function scaleRow({ pixels, width }: Pixels, row: number, columns: Int32Array, o
 
 /**
  * The frame at a size no larger than its own, with three bytes for each pixel and `lead` zeros before each row. Scaling
- * uses the frame up. It is done in this pass because sharp takes several times as long for it, most of all as WebAssembly.
+ * uses the frame up. It is done in this pass because sharp as WebAssembly takes three times as long for it.
  */
 export function toRgb(frame: Pixels, { width, height }: Size, lead: 0 | 1): Uint8Array & Disposable {
   // Mixing neighbours would skip pixels beyond a half.

@@ -7,7 +7,7 @@ import { Mutex } from "async-mutex";
 import { DeskhandError } from "../../errors";
 import { LIMITS } from "../../limits";
 import { LEAN } from "../../node-options";
-import { Rpc } from "../../rpc";
+import type { Rpc } from "../../rpc";
 import { hasDisplay, ownSocket, socketsToTry } from "./presence";
 import {
   type Answer,
@@ -88,7 +88,8 @@ export class ServiceClient {
 
   private async greet(socket: Socket, path: string): Promise<Rpc> {
     const { name, access, session, editor, on, elicit } = this.options;
-    const rpc = new Rpc(socket, socket, LOST);
+    // Not loaded before there is a service, which keeps it out of the extension's activation.
+    const rpc = new (await import("../../rpc")).Rpc(socket, socket, LOST);
     if (elicit) rpc.serve((_method, prompt, signal) => elicit(prompt as Prompt, signal));
     if (on?.activity) rpc.listen("activity", on.activity);
     if (on?.state) rpc.listen("state", on.state);

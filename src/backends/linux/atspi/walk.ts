@@ -11,7 +11,7 @@ import {
   SORT_ORDER_CANONICAL,
   STATE,
 } from "./constants";
-import { idOf } from "./ids";
+import { idOf, parseId } from "./ids";
 import type { Kind } from "./inquiry";
 import type { Placement } from "./placement";
 import type { Reading } from "./reading";
@@ -123,6 +123,21 @@ export class Walk {
       if (child === "unread") node.omitted = (node.omitted ?? 0) + 1;
       else if (child) node.children.push(child);
     }
+    // The pieces of one sentence are known by their places.
+    const isText = (index: number): boolean => node.children[index]?.role === "text";
+    const pieces = node.children.filter(
+      (child, index) => this.isFar(child) && isText(index) && (isText(index - 1) || isText(index + 1)),
+    );
+    await Promise.all(
+      pieces.map(async (piece) => {
+        piece.bounds = await this.placement.boundsOf(parseId(piece.id).ref);
+      }),
+    );
+  }
+
+  /** A page can have thousands of links and texts off screen, whose places nothing needs. */
+  private isFar({ role, states }: UiNode): boolean {
+    return this.client.toolkit === "chromium" && (role === "link" || role === "text") && states.includes("offscreen");
   }
 
   /** Early GTK 4 calls the hidden pages of a stack visible, but gives them no place. A popup may hang on anything. */
@@ -137,9 +152,8 @@ export class Walk {
   private async fill(node: UiNode, ref: Ref, kind: Kind, set: number[], context: Context): Promise<void> {
     const { client } = this;
     const { role } = node;
-    // A page can have thousands of links off screen, and only scrolling to one needs its place.
-    const far = client.toolkit === "chromium" && role === "link" && node.states.includes("offscreen");
-    const placed = kind.interfaces.includes("Component") && !far && !(kind.role === ROLE.FILLER && client.isGtk3);
+    const placed =
+      kind.interfaces.includes("Component") && !this.isFar(node) && !(kind.role === ROLE.FILLER && client.isGtk3);
     const naming =
       kind.role === ROLE.FILLER && client.isGtk3 ? undefined : client.get<string>(ref, "Accessible", "Name");
     const bounding = placed ? this.placement.boundsOf(ref) : undefined;
