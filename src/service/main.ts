@@ -13,7 +13,7 @@ async function main(): Promise<void> {
   process.chdir("/");
   const service = new Service(
     folder,
-    [process.execPath, ...LEAN.flags, join(__dirname, "driver.js")],
+    [process.execPath, ...LEAN.driver, join(__dirname, "driver.js")],
     `${ownSocket(process.env)}.numbers`,
   );
   const server = new SocketServer(service, process.env);

@@ -121,7 +121,7 @@ export class ServiceClient {
     const { dist, env } = this.options;
     const logFile = `${ownSocket(env)}.log`;
     const log = openSync(logFile, "w", 0o600);
-    const child = spawn(process.execPath, [...LEAN.flags, join(dist, "service.js")], {
+    const child = spawn(process.execPath, [...LEAN.service, join(dist, "service.js")], {
       // Inside an editor, the executable is Electron.
       env: { ...env, ...LEAN.env, ELECTRON_RUN_AS_NODE: "1" },
       detached: true,
