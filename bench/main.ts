@@ -47,7 +47,7 @@ const machine = `${cpus()[0]?.model.trim()}, ${availableParallelism()} cores, lo
 for (const { name, title, maxRounds = rounds, run } of SUITES) {
   if (program.args.length > 0 && !program.args.includes(name)) continue;
   const timed = Math.min(rounds, maxRounds);
-  const conditions = `${machine}, Node ${process.versions.node}. Medians of ${timed} rounds.`;
+  const conditions = `${machine}, Node ${process.versions.node}. ${timed === 1 ? "One round" : `Medians of ${timed} rounds`}.`;
   const table = await run(timed, only);
   if (table.length < 2) program.error(`No row of ${name} matches --only.`);
   console.log(`\n${title}\n${conditions}\n\n${markdown(table)}`);

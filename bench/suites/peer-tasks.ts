@@ -1,3 +1,4 @@
+import { setTimeout as pause } from "node:timers/promises";
 import { CUA_IN_BACKGROUND, CUA_IN_FOREGROUND, startCua } from "../peers/tasks/contestant";
 import { figure, type Suite, selected, type Table } from "../suite";
 import { medianCost } from "../tasks/report";
@@ -8,6 +9,8 @@ import type { StandIn } from "../tasks/stand-in";
 const PEER_TRIES = 3;
 /** A round starts every task's apps twice, and takes minutes. */
 const MAX_ROUNDS = 3;
+/** cua-driver's keys are the person's, and a window that opens just after their Alt key is taken for their choice. */
+const PERSON_MS = 700;
 const MEASURES: (keyof Cost)[] = ["calls", "ms", "bytes"];
 
 interface Pair<Each> {
@@ -62,6 +65,7 @@ async function compare<Model extends StandIn>(peer: Entry<Model>, rounds: number
     for (const [name, { ours, theirs }] of runsByTask) {
       ours.push(await passing(`Deskhand's ${name}`, 1, () => runner.run(name)));
       theirs.push(await passing(`cua-driver's ${name}`, PEER_TRIES, () => runner.runWith({ ...peer, client }, name)));
+      await pause(PERSON_MS);
     }
   }
   return tableOf(runsByTask);

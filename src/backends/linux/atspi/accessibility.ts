@@ -21,6 +21,7 @@ const YOUNG_MS = 20_000;
 /** How long a browser may take to build the tree of its page. */
 const WAKING_MS = 5_000;
 const CATCHING_UP_MS = 700;
+const PAGE_ACTION_MS = 120;
 
 /** What the display server knows and can do. */
 export interface WindowHost {
@@ -94,7 +95,10 @@ export class AtspiAccessibility implements Accessibility {
     if (client.toolkit === "qt" && !lastResort && (await client.kindOf(ref))?.role === ROLE.PUSH_BUTTON) return false;
 
     const index = (await actionsOf(client, ref)).indexOf(action);
-    return index >= 0 && client.act(ref, "Action", "DoAction", "i", [index]);
+    const done = index >= 0 && (await client.act(ref, "Action", "DoAction", "i", [index]));
+    // The page runs it in another process. A late event from the step before could pass for its effect.
+    if (done && client.toolkit === "chromium") await awaitRest(client.pid, PAGE_ACTION_MS);
+    return done;
   };
 
   replaceText: Accessibility["replaceText"] = async ({ start, end, text, ...at }) => {
