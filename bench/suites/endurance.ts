@@ -48,6 +48,7 @@ async function endure({ name, mostMegabytes }: (typeof BUILDS)[number]): Promise
 export const endurance: Suite = {
   name: "endurance",
   title: "Service + driver over a long run of mixed calls",
+  maxRounds: 1,
   async run(_rounds, only) {
     const builds = selected(BUILDS, only);
     const columns: Map<string, string>[] = [];
