@@ -172,6 +172,7 @@ export class AtspiAccessibility implements Accessibility {
     signal?: AbortSignal,
   ): Promise<{ walk: Walk; top: TopLevel } | undefined> {
     const client = await this.clientOf(this.host.pidOf(id), signal);
+    // A window that has closed is not_found, rather than one without a tree.
     if (!client) return void this.host.windowOf(id);
     client.requireAwake();
     // Chromium stops updating the tree of a covered page, and catches up with no event that says when.

@@ -21,7 +21,7 @@ export class AccessibilityBus {
   constructor(private readonly advertised: () => string | undefined) {}
 
   async connect(): Promise<Channel> {
-    const known = await this.channel?.catch(() => undefined);
+    const known = await this.joined();
     if (known && !known.closed) return known;
     this.pids.clear();
     this.clients.clear();

@@ -17,6 +17,11 @@ const REMEMBERED_READINGS = 8;
 const LISTED_PER_ASKED = 5;
 const USUAL_NODES = 100;
 
+/** Returns once the app has handled all that was sent to it on this channel before. */
+export function ping(channel: Channel, name: string): Promise<unknown> {
+  return channel.call(name, ROOT_PATH, "org.a11y.atspi.Accessible", "GetRole");
+}
+
 /** Calls to one app: over a socket of its own where it offers one, which is several times faster than the bus. */
 export class AppClient extends Inquiry {
   toolkit = "";
@@ -88,7 +93,7 @@ export class AppClient extends Inquiry {
   }
 
   ask(request: Request): Promise<unknown[]> {
-    return this.channelFor(request.destination).send(pack(request));
+    return this.send(pack(request));
   }
 
   send(packet: Packet): Promise<unknown[]> {
@@ -126,8 +131,7 @@ export class AppClient extends Inquiry {
     this.requireAwake();
     const address = ref[0] === this.root[0] ? this.address : undefined;
     const channel = address ? (this.idleActors.pop() ?? Channel.direct(address)) : this.bus;
-    const ping = (): Promise<unknown> => channel.call(ref[0], ROOT_PATH, "org.a11y.atspi.Accessible", "GetRole");
-    await ping().catch(unanswered);
+    await ping(channel, ref[0]).catch(unanswered);
     const reply = channel.call(
       ref[0],
       ref[1],
@@ -157,7 +161,7 @@ export class AppClient extends Inquiry {
     const overtaken =
       this.toolkit === "qt"
         ? [
-            ping()
+            ping(channel, ref[0])
               .catch(() => {})
               .then(() => yieldTurn(true)),
           ]

@@ -1,6 +1,6 @@
 import type { Message } from "dbus-native";
 import { type AccessibilityBus, REGISTRY } from "./bus";
-import { ROOT_PATH } from "./client";
+import { ping } from "./client";
 
 /** What changes a snapshot. Values and bounds are left out, since progress bars and animations never stop changing them. */
 const EVENTS = [
@@ -33,7 +33,7 @@ export class TreeEvents {
     const name = (await this.bus.knownClient(pid))?.root[0];
     if (!name) return;
     const channel = await this.bus.connect();
-    await channel.call(name, ROOT_PATH, "org.a11y.atspi.Accessible", "GetRole").catch(() => {});
+    await ping(channel, name).catch(() => {});
   }
 
   /** It never fails: without events, settling goes by pixels alone. */
@@ -61,7 +61,7 @@ export class TreeEvents {
       const register = (event: string): Promise<unknown> =>
         channel.call(REGISTRY, "/org/a11y/atspi/registry", REGISTRY, "RegisterEvent", "sass", [event, [], name]);
       await Promise.allSettled(EVENTS.map(register));
-      await channel.call(name, ROOT_PATH, "org.a11y.atspi.Accessible", "GetRole").catch(() => {});
+      await ping(channel, name).catch(() => {});
     }
     await matching;
     return {

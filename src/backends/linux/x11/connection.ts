@@ -256,6 +256,11 @@ export class XConnection {
     };
   }
 
+  /** The window that owns a selection, or `NONE`. */
+  ownerOf(selection: string): number {
+    return this.ask("GetSelectionOwner", [this.atom(selection)])?.readUInt32LE(8) ?? NONE;
+  }
+
   sameClient(one: number, other: number): boolean {
     return ((one ^ other) & ~this.resourceMask) === 0;
   }

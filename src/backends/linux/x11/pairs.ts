@@ -45,8 +45,9 @@ export class Pairs {
   }
 
   stopRelaying(): void {
+    if (!this.relay) return;
     using _ = this.x.grab();
-    this.relay?.[Symbol.dispose]();
+    this.relay[Symbol.dispose]();
     this.relay = undefined;
   }
 

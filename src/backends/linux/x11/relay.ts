@@ -45,7 +45,8 @@ export class KeyRelay implements Disposable {
     for (const [window, relayed] of this.relayed) if (relayed) this.select(window, 0);
     x.sync();
     x.drain();
-    if (this.owner() === this.events.ownWindow) x.send("SetSelectionOwner", [NONE, x.atom(SELECTION), CURRENT_TIME]);
+    if (x.ownerOf(SELECTION) === this.events.ownWindow)
+      x.send("SetSelectionOwner", [NONE, x.atom(SELECTION), CURRENT_TIME]);
     for (const subscription of this.subscriptions) subscription[Symbol.dispose]();
   }
 
@@ -63,18 +64,14 @@ export class KeyRelay implements Disposable {
     this.x.send("XInputExtension.XISelectEvents", [window, 1], pack("HHI", CORE_PAIR.keyboard, 1, mask));
   }
 
-  private owner(): number {
-    return this.x.ask("GetSelectionOwner", [this.x.atom(SELECTION)])?.readUInt32LE(8) ?? NONE;
-  }
-
   private pass(event: Buffer): void {
     const { x } = this;
     const { ownWindow } = this.events;
-    if (this.owner() === NONE) {
+    if (x.ownerOf(SELECTION) === NONE) {
       using _ = x.grab();
-      if (this.owner() === NONE) x.send("SetSelectionOwner", [ownWindow, x.atom(SELECTION), CURRENT_TIME]);
+      if (x.ownerOf(SELECTION) === NONE) x.send("SetSelectionOwner", [ownWindow, x.atom(SELECTION), CURRENT_TIME]);
     }
-    if (this.owner() !== ownWindow) return;
+    if (x.ownerOf(SELECTION) !== ownWindow) return;
     const window = event.readUInt32LE(DEVICE_EVENT.window);
     const key = {
       type: event.readUInt16LE(DEVICE_EVENT.type),

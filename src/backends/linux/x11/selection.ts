@@ -27,7 +27,7 @@ export class SelectionReader {
   ) {}
 
   owner(): number {
-    return this.x.ask("GetSelectionOwner", [this.x.atom(this.selection)])?.readUInt32LE(8) ?? NONE;
+    return this.x.ownerOf(this.selection);
   }
 
   async formats(signal?: AbortSignal): Promise<string[]> {
@@ -147,7 +147,7 @@ export class SelectionOwner {
   }
 
   private isOwner(): boolean {
-    return this.x.ask("GetSelectionOwner", [this.x.atom(this.selection)])?.readUInt32LE(8) === this.window;
+    return this.x.ownerOf(this.selection) === this.window;
   }
 
   private answer([time = 0, , requestor = 0, selection = 0, target = 0, property = 0]: number[]): void {

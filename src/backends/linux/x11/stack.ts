@@ -1,6 +1,6 @@
 import type { Rect } from "../../backend";
 import type { XConnection } from "./connection";
-import { INPUT_OUTPUT, IS_VIEWABLE, SHAPE } from "./requests";
+import { INPUT_OUTPUT, IS_VIEWABLE, NONE, SHAPE } from "./requests";
 
 /** A child of the root window that is on screen: a window manager's frame, or a popup that bypasses the manager. */
 export interface Layer {
@@ -58,7 +58,7 @@ export function frameOf(x: XConnection, window: number): number {
 }
 
 export function hasCompositor(x: XConnection): boolean {
-  return Boolean(x.ask("GetSelectionOwner", [x.atom("_NET_WM_CM_S0")])?.readUInt32LE(8));
+  return x.ownerOf("_NET_WM_CM_S0") !== NONE;
 }
 
 /** The parts of the screen that a layer draws to: all of its rectangle, unless it has a shape. */

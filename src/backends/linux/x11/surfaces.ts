@@ -3,7 +3,7 @@ import { Bell } from "../../../waiting";
 import type { Rect } from "../../backend";
 import type { XConnection } from "./connection";
 import { NONE, pack, REDIRECT_AUTOMATIC, words } from "./requests";
-import { hasCompositor, isViewable, readStack } from "./stack";
+import { hasCompositor, readStack } from "./stack";
 import { type X11Windows, type XWindow, xidOf } from "./windows";
 
 // From damagewire.h and X.h.
@@ -41,7 +41,7 @@ export class Surfaces {
     const size = sizeOf(window);
     const known = this.prepared.get(window.id);
     if (known?.size === size) return known.ready;
-    if (!isViewable(this.x, window.xid)) return Promise.resolve(false);
+    if (!window.viewable) return Promise.resolve(false);
     const open = this.windows.stacking();
     for (const id of [...this.prepared.keys()].filter((each) => !open.includes(xidOf(each)))) {
       this.prepared.delete(id);
